@@ -1,0 +1,1 @@
+"""Enterprise search that builds a taxonomy from every result set."""

@@ -1,0 +1,130 @@
+"""The one text analysis behind the index, queries and highlighting.
+
+Words are runs of letters or of digits, so `XR-K4410B` is `xr k 4410 b`, and `K4410`, searched as a phrase, finds it.
+Scripts written without spaces give one word a character, and are searched as phrases too.
+"""
+
+import unicodedata
+from collections.abc import Callable, Iterator
+from functools import cache
+
+import pycld2
+import regex
+import Stemmer
+from anyascii import anyascii
+
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
+_LETTER = rf"[\p{{L}}\p{{M}}--{_UNSPACED}]"
+_WORD = regex.compile(
+    rf"""(?V1x)
+    (?<=\p{{L}})['’][sS]\b (*SKIP)(*FAIL)    # a possessive is no word
+    | (?:[A-Za-z]\.){{2,}} (?:[A-Za-z]\b)?   # U.S. and U.S.A
+    | [A-Za-z]\.[A-Za-z]\b                   # U.S
+    | [A-Za-z] (?:\+\+|\#) (?!\w)            # C++ and C#
+    | {_LETTER}+ (?:\xad{_LETTER}+)*         # across soft hyphens
+    | \d+
+    | [{_UNSPACED}]
+    """
+)
+_LATIN = regex.compile(r"\p{Latin}+")
+_OPTIONAL_MARKS = regex.compile(r"(?<=[\p{Latin}\p{Greek}\p{Arabic}\p{Hebrew}е])\p{Mn}+")
+_NOT_TEXT = regex.compile(r"(?V1)[\p{C}--\n]")
+_LONGEST_WORD = 100
+_REMEMBERED_CHUNKS = 500_000
+_LANGUAGE_SAMPLE = 1500
+
+_STEMMERS = frozenset(
+    "ar ca da de el en es eu fi fr ga hi hu hy id it lt ne nl no pt ro ru sr sv ta tr yi".split()  # noqa: SIM905
+)
+_LANGUAGE_NAMES = {code: name.title() for name, code in pycld2.LANGUAGES} | {"he": "Hebrew"}
+
+
+def words(text: str) -> list[str]:
+    """The words of a text, in lower case and without accents."""
+    return _words.of(text).split()
+
+
+def stems(text: str, language: str) -> list[str]:
+    return stemmed(text, language).split()
+
+
+def stemmed(text: str, language: str) -> str:
+    """The stems of a text, joined by spaces: what an engine indexes."""
+    return _stems(language).of(text)
+
+
+def vocabulary(text: str) -> str:
+    """The different words of a text, joined by spaces, with few repeats."""
+    return " ".join(map(_words.__getitem__, set(text.split())))
+
+
+def spans(text: str, language: str, start: int = 0, end: int | None = None) -> Iterator[tuple[int, int, str, str]]:
+    """Start, end, word and stem of each word in a stretch of the text."""
+    known_stems = _stems(language)
+    for match in _WORD.finditer(text, start, len(text) if end is None else end):
+        yield *match.span(), _words[match[0]], known_stems[match[0]]
+
+
+def slug(text: str) -> str:
+    """A name as it stands in a tag key."""
+    return "-".join(regex.findall(r"[\w+#]+", _fold(text)))
+
+
+def detect_language(text: str, default: str) -> str:
+    """An ISO 639-1 code; the default where the text is too short or too mixed to tell."""
+    middle = max(0, len(text) - _LANGUAGE_SAMPLE) // 2
+    sample = text[middle : middle + _LANGUAGE_SAMPLE]
+    try:
+        reliable, _, guesses = pycld2.detect(sample, isPlainText=True)
+    except (pycld2.error, ValueError):  # it refuses control characters; most texts have none
+        reliable, _, guesses = pycld2.detect(_NOT_TEXT.sub(" ", sample), isPlainText=True)
+    code: str = guesses[0][1].partition("-")[0]
+    return code.replace("iw", "he") if reliable and len(code) == 2 and code not in ("un", "xx") else default
+
+
+def language_name(code: str) -> str:
+    return _LANGUAGE_NAMES.get(code, code)
+
+
+def _fold(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    bare = _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFKD", text.replace("\xad", "")).casefold())
+    return _LATIN.sub(lambda latin: anyascii(latin[0]).lower(), unicodedata.normalize("NFC", bare))
+
+
+def _split(chunk: str) -> list[str]:
+    if chunk.isascii() and chunk.isalpha():
+        return [chunk[:_LONGEST_WORD].lower()]
+    found = _WORD.findall(unicodedata.normalize("NFKC", chunk))
+    return [_fold(word[:_LONGEST_WORD]).replace(".", "") for word in found]
+
+
+class _Chunks(dict[str, str]):
+    """Remembers the analysis of each run of non-space characters. Nearly all recur, so a text costs one dictionary
+    look-up a word."""
+
+    def __init__(self, analyse: Callable[[str], list[str]]) -> None:
+        self._analyse = analyse
+
+    def __missing__(self, chunk: str) -> str:
+        analysed = " ".join(self._analyse(chunk))
+        if len(self) >= _REMEMBERED_CHUNKS:
+            self.clear()
+        if len(chunk) <= _LONGEST_WORD:
+            self[chunk] = analysed
+        return analysed
+
+    def of(self, text: str) -> str:
+        return " ".join(map(self.__getitem__, text.split()))
+
+
+_words = _Chunks(_split)
+
+
+@cache
+def _stems(language: str) -> _Chunks:
+    if language not in _STEMMERS:
+        return _words
+    stemmer = Stemmer.Stemmer(language, 0)
+    return _Chunks(lambda chunk: [stemmer.stemWord(word) or word for word in _words[chunk].split()])
