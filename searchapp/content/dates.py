@@ -42,6 +42,7 @@ _SPELLINGS = [
         r"(?P<year>\d{4})[-/. ]" + _MONTH + "[-/. ]" + _DAY,
     )
 ]
+_TWO_DIGITS = re.compile(r"\d\d")
 _LONGEST = 100
 _LAST_SHORT_YEAR = 68
 """As in POSIX, 68 is 2068 and 69 is 1969."""
@@ -55,9 +56,25 @@ def parse_date(value: object) -> datetime.date | None:
     return possible.pop() if len(possible) == 1 else None
 
 
+def date_from_number(text: str) -> datetime.date | None:
+    """For a value that is known to be a date: 20240131, a spreadsheet's day number, or Unix time."""
+    digits = text.partition(".")[0]
+    if not (digits.isascii() and digits.isdigit()):
+        return None
+    match len(digits):
+        case 8:
+            return _date(int(digits[:4]), int(digits[4:6]), int(digits[6:]))
+        case 5:
+            return datetime.date(1899, 12, 30) + datetime.timedelta(int(digits))
+        case 9 | 10 | 12 | 13:
+            seconds = int(digits[:-3] if len(digits) > 10 else digits)
+            return datetime.datetime.fromtimestamp(seconds, datetime.UTC).date()
+    return None
+
+
 def readings(text: str) -> Readings:
     """The date with the day first, and with the month first. They differ only for spellings like 01/02/2024."""
-    return _readings(text) if len(text) <= _LONGEST else (None, None)
+    return _readings(text) if len(text) <= _LONGEST and _TWO_DIGITS.search(text) else (None, None)
 
 
 @lru_cache(maxsize=1 << 14)

@@ -10,6 +10,8 @@ from searchapp.settings import Settings
 
 MB = 1 << 20
 _BREAK = "\n\n"
+_BLANK_LINES = re.compile(r"\n\s*\n")
+_UNNAMED_SHEET = re.compile(r"(?i)(sheet|feuille?|tabelle|hoja|blad|foglio|planilha|лист) ?\d*")
 _LONGEST_HEADING = 300
 _JUNK_TITLE = re.compile(
     r"""(?ix) [\W\d_]*
@@ -77,22 +79,33 @@ class Draft:
 
     def section(self, heading: str = "") -> None:
         """Names what follows, without adding to the text."""
-        self._heading = one_line(heading)[:_LONGEST_HEADING]
+        self._heading = one_line(heading)
 
-    def heading(self, text: str) -> None:
+    def heading(self, text: str, may_be_title: bool = True) -> None:
         """A heading that opens the document is its title, unless it has another."""
         if not (text := one_line(text)):
             return
         if not self._blocks:
-            self.describe(text)
+            self.describe(text if may_be_title else "")
             if text.casefold() == self.content.title.casefold():
                 return
-        self.section(text)
+        if len(text) <= _LONGEST_HEADING:
+            self.section(text)
         self._add(text)
 
     def paragraph(self, text: str) -> None:
         """Line ends and tabs inside it are kept."""
         self._add(clean(text).strip())
+
+    def paragraphs(self, text: str) -> None:
+        """Plain text, in which blank lines part the paragraphs."""
+        self._add(_BLANK_LINES.sub(_BREAK, clean(text).strip()))
+
+    def sheet(self, name: str) -> None:
+        if _UNNAMED_SHEET.fullmatch(name):
+            self.section(name)
+        else:
+            self.heading(name, may_be_title=False)
 
     def row(self, cells: Iterable[str]) -> None:
         self._add("\t".join(filter(None, map(one_line, cells))))

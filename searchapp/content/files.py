@@ -1,30 +1,23 @@
 """Reads one file, and all that it contains, whatever is wrong with it."""
 
 import re
-from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from searchapp.content.draft import MB, Draft, UnreadableError, too_large
 from searchapp.content.formats import BY_EXTENSION
+from searchapp.content.names import UniqueNames, is_ignored
+from searchapp.content.signatures import true_extension
 from searchapp.content.text import one_line
 from searchapp.records import Content, Problem, Reason
 from searchapp.settings import Settings
 
-_IGNORED = re.compile(
-    r"""(?isx) \..* | ~\$.* | .*~ | \#.*\# | .*\.(tmp|temp|swp|lck|laccdb|ldb|crdownload|part)
-    | (eh)?thumbs\.db | desktop\.ini | icon\r | __macosx | __pycache__ | node_modules | @eadir | [\#@]recycle
-    | \$recycle\.bin | system\ volume\ information | lost\+found | [~\#]snapshot | dfsrprivate
-    """
-)
+__all__ = ["is_ignored", "read_file"]
+
+_EXTENSION = re.compile(r"\.(\d?[^\W\d]\w*)$")
 _LEAST_MEMBER_SIZE = 4096
 """What even an empty member counts towards the expanded size, which so limits their number too."""
-
-
-def is_ignored(name: str) -> bool:
-    """Whether a file or folder is hidden, or a lock, temporary or system one."""
-    return bool(_IGNORED.fullmatch(name))
 
 
 def read_file(path: Path, settings: Settings, ocr: bool = False) -> list[Content]:
@@ -52,13 +45,12 @@ class _Reading:
         self.settings = settings
         self.ocr = ocr
         self.contents: list[Content] = []
-        self._members: Counter[tuple[str, ...]] = Counter()
         self._expanded = 0
 
     def read(self, member: tuple[str, ...], name: str, load: Callable[[], bytes]) -> None:
         content = Content(member=member, format="Other")
         self.contents.append(content)
-        draft = Draft(content, self.settings, self.ocr, partial(self._attach, member))
+        draft = Draft(content, self.settings, self.ocr, partial(self._attach, member, UniqueNames()))
         try:
             self._fill(draft, name, load)
         except UnreadableError as error:
@@ -76,14 +68,22 @@ class _Reading:
             content.problem = Problem(Reason.EMPTY, "It holds no text.")
 
     def _fill(self, draft: Draft, name: str, load: Callable[[], bytes]) -> None:
-        extension = Path(name).suffix[1:].lower()
-        if not (format := BY_EXTENSION.get(extension)):
-            raise UnreadableError(Reason.UNSUPPORTED, "No reader for this kind of file.")
-        draft.content.format = format.name
-        if data := load():
-            format.reader()(data, draft)
+        # The end of "Minutes 3.2.2024" and of "Letter to Mr. Lee" is no extension.
+        extension = found[1].lower() if (found := _EXTENSION.search(name)) else ""
+        if named := BY_EXTENSION.get(extension):
+            draft.content.format = named.name
+        elif extension:
+            raise UnreadableError(Reason.UNSUPPORTED, f"There is no reader for .{extension} files.")
+        if not (data := load()):
+            return
+        if not (actual := BY_EXTENSION.get(true_extension(data, extension))):
+            raise UnreadableError(Reason.UNSUPPORTED, "It has no extension, and its content is of no known kind.")
+        draft.content.format = (named or actual).name
+        actual.reader()(data, draft)
 
-    def _attach(self, container: tuple[str, ...], name: str, load: Callable[[], bytes], size: int) -> None:
+    def _attach(
+        self, container: tuple[str, ...], names: UniqueNames, name: str, load: Callable[[], bytes], size: int
+    ) -> None:
         if len(container) >= self.settings.max_archive_depth:
             raise too_large("The nesting of its members", self.settings, "max_archive_depth")
         self._expanded += max(size, _LEAST_MEMBER_SIZE)
@@ -94,12 +94,5 @@ class _Reading:
             _check_size(size, self.settings)
             return load()
 
-        self.read(self._unique(container, one_line(name) or "attachment"), name, checked_load)
-
-    def _unique(self, container: tuple[str, ...], name: str) -> tuple[str, ...]:
-        member = (*container, name)
-        self._members[member] += 1
-        if (count := self._members[member]) == 1:
-            return member
-        suffix = Path(name).suffix
-        return self._unique(container, f"{name.removesuffix(suffix)} ({count}){suffix}")
+        name = one_line(name) or "attachment"
+        self.read((*container, names.take(name)), name, checked_load)

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -9,12 +10,14 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from searchapp.content.draft import Draft
+from searchapp.content.layout import LINE_END_HYPHEN, Paragraph
 from searchapp.records import Problem, Reason
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 PAGE_SECONDS = 120
+_BROKEN_LINE = re.compile(r"(?<=\w)-\n(?=\w)")
 _INSTALL = {"darwin": "brew install tesseract", "win32": "winget install UB-Mannheim.TesseractOCR"}.get(
     sys.platform, "sudo apt install tesseract-ocr"
 )
@@ -24,7 +27,7 @@ def is_installed() -> bool:
     return shutil.which("tesseract") is not None
 
 
-def recognise(picture: Callable[[], "Image"], draft: Draft) -> list[str]:
+def recognise(picture: Callable[[], "Image"], draft: Draft) -> list[Paragraph]:
     """The paragraphs of one page. If OCR is for later, or fails, there are none, and the draft's problem says why."""
     if not is_installed():
         problem = Problem(Reason.NEEDS_OCR, f"Install Tesseract ({_INSTALL}), then reindex.")
@@ -32,7 +35,8 @@ def recognise(picture: Callable[[], "Image"], draft: Draft) -> list[str]:
         problem = Problem(Reason.NEEDS_OCR, "OCR is still to run, in the last stage of indexing.")
     else:
         try:
-            return _tesseract(picture(), draft.settings.ocr_languages).split("\n\n")
+            text = _BROKEN_LINE.sub(LINE_END_HYPHEN, _tesseract(picture(), draft.settings.ocr_languages))
+            return [Paragraph(" ".join(block.split())) for block in text.split("\n\n")]
         except subprocess.TimeoutExpired:
             problem = Problem(Reason.TOO_LARGE, f"OCR of a page took more than {PAGE_SECONDS} seconds.")
         except subprocess.CalledProcessError as error:
