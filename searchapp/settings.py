@@ -33,6 +33,7 @@ class Settings(BaseSettings):
     language_models: dict[str, str] = Field(default_factory=dict)
     models: Path = Field(default_factory=lambda: platformdirs.user_cache_path("searchapp"))
     model_channel: str = "conda-forge"
+    read_everything: bool = False
     meaning: bool = True
     meaning_model: str = "Xenova/all-MiniLM-L6-v2"
 
