@@ -6,7 +6,7 @@ Scripts written without spaces give one word a character, and are searched as ph
 
 import unicodedata
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 import pycld2
 import regex
@@ -68,6 +68,12 @@ def spans(text: str, language: str, start: int = 0, end: int | None = None) -> I
 def slug(text: str) -> str:
     """A name as it stands in a tag key."""
     return "-".join(regex.findall(r"[\w+#]+", _fold(text)))
+
+
+@lru_cache(maxsize=4096)
+def field_name(column: str) -> str:
+    """A column's name as it is typed in a query: `Unit Price` is `unit_price`."""
+    return slug(column).replace("-", "_") or "field"
 
 
 def detect_language(text: str, default: str) -> str:

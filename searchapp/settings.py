@@ -3,6 +3,7 @@
 import os
 import tomllib
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 from pydantic import Field, PositiveInt, ValidationError
@@ -60,9 +61,10 @@ def load_settings(data: Path | None = None) -> Settings:
     data = Path(data or os.environ.get("SEARCHAPP_DATA") or platformdirs.user_data_path("searchapp")).absolute()
     file = data / FILE_NAME
     try:
-        written = tomllib.loads(file.read_text(encoding="utf-8-sig")) if file.exists() else {}
+        written: dict[str, Any] = tomllib.loads(file.read_text(encoding="utf-8-sig")) if file.exists() else {}
         # The directory that was asked for wins over SEARCHAPP_DATA.
-        return Settings(**written | {"data": data}).model_copy(update={"data": data})
+        written["data"] = data
+        return Settings(**written).model_copy(update={"data": data})
     except (tomllib.TOMLDecodeError, UnicodeError, SettingsError) as error:
         raise SearchappError(f"Cannot read the settings: {error}. Correct {file} or the environment.") from error
     except ValidationError as error:

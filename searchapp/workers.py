@@ -67,8 +67,8 @@ class Workers:
     def _submit(self, function: Callable[[Item], Result], item: Item, seconds: float | None) -> Future[Result]:
         if not self._pool:
             spawn = multiprocessing.get_context("spawn")
-            self._pool = pebble.ProcessPool(self.count, initializer=_start_worker, context=spawn)  # type: ignore[arg-type]
-        return self._pool.schedule(function, [item], timeout=seconds)  # type: ignore[arg-type]
+            self._pool = pebble.ProcessPool(self.count, initializer=_start_worker, context=spawn)
+        return self._pool.schedule(function, [item], timeout=seconds)
 
 
 def batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:

@@ -1,0 +1,1 @@
+"""One run: what changed, its stages, publishing."""

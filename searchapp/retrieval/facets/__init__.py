@@ -1,0 +1,1 @@
+"""The hierarchies beside a result set."""

@@ -1,0 +1,38 @@
+"""Flat lists of tags: those that match what someone typed into a facet, and those most tied to the results."""
+
+import numpy as np
+
+from searchapp.analysis import words
+from searchapp.retrieval.facets.names import TERMS, label_of, listed_facets, shown_name
+from searchapp.retrieval.facets.nodes import Facet, Node
+from searchapp.retrieval.facets.scope import Scope
+
+STRONGEST = "strongest"
+_MOST_FOUND = 50
+_MOST_STRONGEST = 25
+_CONSIDERED = 400
+
+
+def found_in(scope: Scope, facet: str) -> list[Node]:
+    """The values of a facet that have a word starting with each word typed."""
+    tally, table, typed = scope.tally_for(facet), scope.table, words(scope.request.find)
+    tags, counts = tally.sample.tags, tally.sample.counts
+    belongs = table.is_subject[tags] if facet == TERMS else table.facet[tags] == scope.view.taxonomy.codes[facet]
+    tags = tags[belongs][np.argsort(-counts[belongs], kind="stable")]
+    labels = (words(tag.label) for tag in scope.view.tags(tags))
+    fits = [all(any(word.startswith(start) for word in label) for start in typed) for label in labels]
+    return scope.nodes(scope.view.nameable(tags[np.array(fits, np.bool_)])[:_MOST_FOUND], tally)
+
+
+def strongest(scope: Scope) -> Facet:
+    """Tags of every facet that a click would add to the filters, by their tie to the results."""
+    view, table, sample = scope.view, scope.table, scope.tally.sample
+    codes = [view.taxonomy.codes[facet] for facet in listed_facets(view) if not scope.selection.has_choice_in(facet)]
+    is_shown = (table.is_subject[sample.tags] | np.isin(table.facet[sample.tags], codes)) & (sample.counts > 1)
+    tags, counts = sample.tags[is_shown], sample.counts[is_shown]
+    likely = view.nameable(tags[np.argsort(-counts / np.sqrt(table.frequency[tags]), kind="stable")[:_CONSIDERED]])
+    best = likely[np.argsort(-scope.strengths(likely), kind="stable")[:_MOST_STRONGEST]]
+    nodes = scope.nodes(best)
+    for node, tag in zip(nodes, view.tags(best), strict=True):
+        node.why = label_of(shown_name(view, tag.facet))
+    return Facet(STRONGEST, "Strongest ties", [node for node in nodes if node.strength and node.strength > 0])

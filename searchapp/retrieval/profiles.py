@@ -1,0 +1,191 @@
+"""What is known of terms and entities."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from searchapp.analysis import slug, words
+from searchapp.errors import NotFoundError
+from searchapp.retrieval.facets.nodes import Evidence
+from searchapp.retrieval.facets.tally import Tally
+from searchapp.retrieval.matching import Matcher
+from searchapp.retrieval.relations import Stated, evidence, holders, same_tags, stated, wider_neighbours
+from searchapp.retrieval.tree import Phrase
+from searchapp.retrieval.view import View
+from searchapp.storage.elements import singular
+from searchapp.storage.lists import count_within
+
+_DOCUMENTS_READ = 200
+_MOST_RELATED = 12
+_MOST_STATED = 40
+_MOST_EVIDENCE = 3
+
+
+@dataclass(slots=True)
+class Term:
+    key: str
+    label: str
+    variants: list[str]
+    """Most common first."""
+    documents: int
+    score: float
+
+
+@dataclass(slots=True)
+class Link:
+    key: str
+    label: str
+    weight: float = 1.0
+    via: str = ""
+    """The shared word, or the term through which a neighbour of a neighbour was reached."""
+
+
+@dataclass(slots=True)
+class Relation:
+    subject: Link
+    relation: str
+    object: Link
+    documents: int
+    evidence: list[Evidence]
+
+
+@dataclass(slots=True)
+class Vote:
+    type: str
+    mentions: int
+    evidence: Evidence
+
+
+@dataclass(slots=True)
+class Profile(Term):
+    facet: str
+    type: str
+    votes: list[Vote]
+    broader: list[Link]
+    narrower: list[Link]
+    conceptual: list[Link]
+    contextual: list[Link]
+    syntagmatic: list[Relation]
+
+
+def best_terms(view: View, limit: int) -> list[Term]:
+    table = view.taxonomy.table
+    ids = np.flatnonzero(table.facet == view.taxonomy.codes.get("terms", -1)).astype(np.int32)
+    ids = ids[view.visible(ids)]
+    ids = ids[np.lexsort((-table.frequency[ids], -table.score[ids]))][:limit]
+    counts = Tally(view, view.readable).counts(ids).tolist()
+    spellings = _spellings(view, ids.tolist())
+    return [
+        Term(tag.key, tag.label, spellings[tag_id], count, round(tag.score, 4))
+        for tag_id, tag, count in zip(ids.tolist(), view.tags(ids), counts, strict=True)
+    ]
+
+
+def tag_named(view: View, text: str) -> int:
+    """By its key, or by any of its spellings."""
+    keys = text, f"entity:{slug(text)}", f"term:{slug(text)}", "term:" + "-".join(map(singular, words(text)))
+    if found := [tag for tag in map(view.tag_id, keys) if tag]:
+        return max(found, key=lambda tag: len(holders(view, tag, 1000)))
+    spelled: Counter[int] = Counter()
+    if words(text):
+        numbers = np.flatnonzero(Matcher(view).mask(Phrase(text)))[:_DOCUMENTS_READ]
+        mentions = view.catalogue.mentions(numbers)
+        for document in view.catalogue.texts(mentions):
+            rows = mentions[document.number].tolist()
+            spelled.update(tag for tag, start, end, _ in rows if words(document.content[start:end]) == words(text))
+    for tag in view.tags(tag for tag, _ in spelled.most_common()):
+        if tag_id := view.tag_id(tag.key):
+            return tag_id
+    raise NotFoundError("No term or entity is spelled so. Search for its words instead.")
+
+
+def profile(view: View, tag_id: int) -> Profile:
+    [tag], table = view.tags([tag_id]), view.taxonomy.table
+    statements = stated(view, [tag_id])
+    kinds = [one for one in statements if one.relation in ("is-a", "part-of")]
+    broader = [*table.parents.row(tag_id).tolist(), *(one.object for one in kinds if one.subject == tag_id)]
+    narrower = [*table.children.row(tag_id).tolist(), *(one.subject for one in kinds if one.object == tag_id)]
+    return Profile(
+        key=tag.key,
+        label=tag.label,
+        variants=_spellings(view, [tag_id])[tag_id],
+        documents=Tally(view, view.having([tag_id])).total,
+        score=round(tag.score, 4),
+        facet=tag.facet,
+        type=tag.type,
+        votes=_votes(view, tag_id),
+        broader=_links(view, broader),
+        narrower=_links(view, narrower),
+        conceptual=_siblings(view, tag_id),
+        contextual=[
+            _link(view, one.tag, round(one.weight, 3), view.tags([one.via])[0].label if one.via else "")
+            for one in wider_neighbours(view, tag_id, _MOST_RELATED)
+        ],
+        syntagmatic=_relations(view, statements),
+    )
+
+
+def _link(view: View, tag_id: int, weight: float = 1.0, via: str = "") -> Link:
+    [tag] = view.tags([tag_id])
+    return Link(tag.key, tag.label, weight, via)
+
+
+def _links(view: View, ids: list[int], via: str = "") -> list[Link]:
+    """The commonest of those that the reader may know of."""
+    known = np.unique(np.array(ids, np.int32))
+    known = known[view.visible(known)]
+    order = np.argsort(-count_within(view.taxonomy.table.by_tag, known, view.readable), kind="stable")
+    return [_link(view, tag, via=via) for tag in known[order[:_MOST_RELATED]].tolist()]
+
+
+def _siblings(view: View, tag_id: int) -> list[Link]:
+    table = view.taxonomy.table
+    shared = table.elements.row(tag_id).tolist() or [view.tag_id(f"element:{slug(view.tags([tag_id])[0].label)}")]
+    found: dict[str, Link] = {}
+    for element in reversed(list(filter(None, shared))):
+        others = [other for other in table.sharing(element).tolist() if other != tag_id]
+        for link in _links(view, others, view.tags([element])[0].label)[: _MOST_RELATED // len(shared)]:
+            found.setdefault(link.key, link)
+    return list(found.values())
+
+
+def _spellings(view: View, ids: list[int]) -> dict[int, list[str]]:
+    counts: dict[int, Counter[str]] = {tag: Counter() for tag in ids}
+    numbers = sorted({number for tag in ids for number in holders(view, tag, _DOCUMENTS_READ).tolist()})
+    merged = view.taxonomy.merged
+    for text in view.catalogue.texts(numbers):
+        for rows in view.catalogue.mentions([text.number]).values():
+            for tag, start, end, _ in rows.tolist():
+                if (counter := counts.get(merged.get(tag, tag))) is not None:
+                    counter[" ".join(text.content[start:end].split())] += 1
+    # A card number is a spelling of the tag "card number", and no label.
+    secret = {tag_id for tag_id, tag in zip(ids, view.tags(ids), strict=True) if tag.facet == "sensitive"}
+    return {tag: [] if tag in secret else [one for one, _ in counts[tag].most_common()] for tag in ids}
+
+
+def _votes(view: View, tag_id: int) -> list[Vote]:
+    if view.tags([tag_id])[0].facet == "sensitive":
+        return []
+    places, own = defaultdict(list), same_tags(view, tag_id)
+    for number, rows in view.catalogue.mentions(holders(view, tag_id, 25 * _DOCUMENTS_READ)).items():
+        for _, start, end, reading in rows[np.isin(rows[:, 0], own) & (rows[:, 3] > 0)].tolist():
+            places[reading].append(Stated(tag_id, "", tag_id, number, max(0, start - 80), end + 80))
+    ranked = sorted(places.items(), key=lambda vote: -len(vote[1]))
+    return [Vote(view.catalogue.name(reading), len(seen), evidence(view, seen[0])) for reading, seen in ranked]
+
+
+def _relations(view: View, statements: list[Stated]) -> list[Relation]:
+    grouped: dict[tuple[int, str, int], dict[int, Stated]] = defaultdict(dict)
+    for one in statements:
+        grouped[one.subject, one.relation, one.object].setdefault(one.number, one)
+    return [
+        Relation(
+            _link(view, subject),
+            relation,
+            _link(view, broader),
+            len(seen),
+            [evidence(view, one) for one in list(seen.values())[:_MOST_EVIDENCE]],
+        )
+        for (subject, relation, broader), seen in sorted(grouped.items(), key=lambda item: -len(item[1]))[:_MOST_STATED]
+    ]

@@ -1,0 +1,73 @@
+"""A list of lists of integers in two flat arrays: the form of every large table that a search reads."""
+
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from searchapp.records import Mask, Numbers
+
+_LONG_ROW = 200
+
+
+class Lists(NamedTuple):
+    starts: NDArray[np.int64]
+    items: Numbers
+
+    @classmethod
+    def of_pairs(cls, rows: NDArray[Any], items: NDArray[Any], height: int) -> "Lists":
+        """Each row keeps its items in the order given."""
+        starts = np.concatenate([[0], np.cumsum(np.bincount(rows, minlength=height))])
+        return cls(starts, items[np.argsort(rows, kind="stable")].astype(np.int32))
+
+    @classmethod
+    def of_matrix(cls, matrix: Any) -> "Lists":
+        return cls(matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32, copy=False))
+
+    def matrix(self, width: int) -> Any:
+        from scipy.sparse import csr_matrix
+
+        shape = len(self.starts) - 1, width
+        return csr_matrix((np.ones(len(self.items), np.bool_), self.items, self.starts), shape=shape, copy=True)
+
+    def row(self, row: int) -> Numbers:
+        return self.items[self.starts[row] : self.starts[row + 1]]
+
+    def lengths(self, rows: NDArray[Any]) -> NDArray[np.int64]:
+        return self.starts.take(rows + 1) - self.starts.take(rows)
+
+    def gather(self, rows: NDArray[Any]) -> tuple[Numbers, NDArray[np.int64]]:
+        """The items of these rows end to end, and how many each row gave."""
+        starts, ends = self.starts[rows], self.starts[rows + 1]
+        lengths = ends - starts
+        total = int(lengths.sum())
+        if total > _LONG_ROW * len(rows):
+            slices = map(slice, starts.tolist(), ends.tolist())
+            return np.concatenate([self.items[row] for row in slices]), lengths
+        return self.items.take(np.repeat(ends - np.cumsum(lengths), lengths) + np.arange(total)), lengths
+
+
+def owners(lengths: NDArray[np.int64]) -> NDArray[np.intp]:
+    """For each gathered item, the place of its row among those asked."""
+    return np.repeat(np.arange(len(lengths)), lengths)
+
+
+def distinct(values: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
+    """The different values, ascending, and how often each occurs."""
+    ordered = np.sort(values)
+    is_edge = np.ones(len(ordered) + 1, np.bool_)
+    np.not_equal(ordered[1:], ordered[:-1], out=is_edge[1:-1])
+    edges = is_edge.nonzero()[0]
+    return ordered[edges[:-1]], edges[1:] - edges[:-1]
+
+
+def count_within(lists: Lists, rows: NDArray[Any], chosen: Mask) -> NDArray[np.int64]:
+    """How many items of each row are chosen."""
+    items, lengths = lists.gather(rows)
+    flags, ends = chosen.take(items), np.cumsum(lengths)
+    if len(items) > _LONG_ROW * len(rows):
+        return np.array([np.count_nonzero(flags[a:b]) for a, b in pairwise([0, *ends.tolist()])], np.int64)
+    before = np.concatenate([[0], np.cumsum(flags)])
+    counts: NDArray[np.int64] = before[ends] - before[ends - lengths]
+    return counts

@@ -1,0 +1,72 @@
+"""Serving on every core: one listening socket, and a waitress process for each."""
+
+import logging
+import multiprocessing
+import signal
+import socket
+import subprocess
+import sys
+import time
+from multiprocessing.connection import wait
+from multiprocessing.process import BaseProcess
+
+import waitress
+
+from searchapp.errors import SearchappError
+from searchapp.settings import Settings
+from searchapp.web.app import create_app
+from searchapp.web.guard import check_address
+from searchapp.workers import die_with_parent
+
+_THREADS = 4
+_MOST_REQUEST_BYTES = 2**20
+
+
+def listen(settings: Settings, host: str, port: int) -> socket.socket:
+    check_address(settings, host)
+    try:
+        return socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=1024
+        )
+    except OSError as error:
+        cause = str(error.strerror).partition(" (")[0]
+        raise SearchappError(
+            f"Cannot listen on {host}:{port} ({cause}). Choose another with --port or --host."
+        ) from error
+
+
+def serve(settings: Settings, listener: socket.socket, reindex_every: float | None = None) -> None:
+    """Until interrupted. A process that dies is replaced."""
+    create_app(settings)  # what is wrong with the set-up is said once, here
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    servers: list[BaseProcess] = []
+    reindexing: subprocess.Popen[bytes] | None = None
+    due = time.monotonic() + (reindex_every or 0)
+    try:
+        while True:
+            servers = [server for server in servers if server.is_alive()]
+            while len(servers) < settings.workers:
+                servers.append(multiprocessing.get_context("fork").Process(target=_answer, args=(settings, listener)))
+                servers[-1].start()
+            if reindex_every and time.monotonic() >= due and not (reindexing and reindexing.poll() is None):
+                reindexing, due = _start_reindexing(settings), time.monotonic() + reindex_every
+            if wait([server.sentinel for server in servers], timeout=0.5):
+                time.sleep(1)
+    except KeyboardInterrupt:
+        pass
+    finally:
+        for process in filter(None, (*servers, reindexing)):
+            process.kill()
+
+
+def _start_reindexing(settings: Settings) -> subprocess.Popen[bytes]:
+    """At low priority, so that searches come first."""
+    command = ["nice", sys.executable, "-m", "searchapp", "--data", str(settings.data), "reindex"]
+    return subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+
+
+def _answer(settings: Settings, listener: socket.socket) -> None:
+    die_with_parent()
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    app = create_app(settings)
+    waitress.serve(app, sockets=[listener], threads=_THREADS, max_request_body_size=_MOST_REQUEST_BYTES, _quiet=True)
