@@ -1,0 +1,1 @@
+"""Named entities: people, organisations, places and the other types of the scheme."""

@@ -1,0 +1,119 @@
+"""What tagging knows of a language before it has read anything."""
+
+import math
+import re
+from functools import cached_property
+from typing import Annotated
+
+import wordfreq
+from pydantic import BaseModel, BeforeValidator, ConfigDict
+
+from searchapp.analysis import slug, stemmed
+from searchapp.settings import Settings
+from searchapp.tagging.rules import language_files, read_yaml
+
+RAREST = 2.5
+"""The commonness given to a word that the frequency list lacks; the list ends at 3."""
+
+_UNSPACED = ("zh", "ja", "ko", "th")
+_GUESSED_FUNCTION_WORDS = 150
+_ROMANCE_CONNECTORS = dict.fromkeys(("es", "ca", "pt", "it", "ro"), "de del di da do")
+
+
+def key_of(word: str) -> str:
+    """A word as it stands in a key."""
+    return slug(word.replace(".", "")) or word
+
+
+def _split(words: object) -> object:
+    return words.lower().split() if isinstance(words, str) else words
+
+
+def _keys(words: object) -> object:
+    return [key_of(word) for word in words.split()] if isinstance(words, str) else words
+
+
+Words = Annotated[frozenset[str], BeforeValidator(_keys)]
+AccentedWords = Annotated[frozenset[str], BeforeValidator(_split)]
+
+
+class Language(BaseModel):
+    """A file of `taxonomies/languages`, where en.yaml explains the fields."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    code: str = ""
+    elides: bool = False
+    head_first: bool = False
+    capitalises_nouns: bool = False
+    articles: AccentedWords = frozenset()
+    function_words: AccentedWords = frozenset()
+    connectors: AccentedWords = frozenset()
+    adverb_ending: re.Pattern[str] | None = None
+    verb_ending: re.Pattern[str] | None = None
+    numbers: Words = frozenset()
+    months: tuple[Words, ...] = ()
+    weekdays: Words = frozenset()
+    abbreviations: Words = frozenset()
+    singulars: tuple[tuple[re.Pattern[str], str], ...] = ()
+    pointing_words: Words = frozenset()
+    vague_words: Words = frozenset()
+    empty_nouns: Words = frozenset()
+    partitives: Words = frozenset()
+    name_links: Words = frozenset()
+    titles: Words = frozenset()
+    legal_forms: Words = frozenset()
+    heads: dict[str, Words] = {}
+    leading_heads: dict[str, Words] = {}
+
+    def base(self, key: str) -> str:
+        """The form that a word shares with its inflections. It depends on no corpus, so keys are stable."""
+        if "-" in key:
+            return "-".join(map(self.base, key.split("-")))
+        if not self.singulars:
+            return stemmed(key, self.code).replace(" ", "") or key
+        for ending, singular in self.singulars:
+            if ending.search(key):
+                return ending.sub(singular, key, count=1)
+        return key
+
+    def commonness(self, key: str) -> float:
+        """How common a word is in general use, on the Zipf scale: 3 is once in a million words, 6 once in 1,000."""
+        return self._commonness.get(key, RAREST)
+
+    @cached_property
+    def calendar(self) -> frozenset[str]:
+        return self.weekdays.union(*self.months)
+
+    @cached_property
+    def connector_keys(self) -> frozenset[str]:
+        return frozenset(map(key_of, self.connectors | self.articles))
+
+    @cached_property
+    def _commonness(self) -> dict[str, float]:
+        commonness: dict[str, float] = {}
+        for word, frequency in _frequencies(self.code).items():
+            commonness.setdefault(word if word.isascii() else key_of(word), math.log10(frequency) + 9)
+        return commonness
+
+
+def load_language(code: str, settings: Settings) -> Language:
+    """Without a file, the commonest words stand in for the function words."""
+    if file := language_files(settings).get(code):
+        language = read_yaml(file, Language)
+    else:
+        commonest = list(_frequencies(code))[:_GUESSED_FUNCTION_WORDS]
+        connectors = frozenset(_ROMANCE_CONNECTORS.get(code, "").split())
+        language = Language(function_words=frozenset(commonest), connectors=connectors, head_first=bool(connectors))
+    language.code = code
+    for name in ("pointing_words", "vague_words", "empty_nouns", "partitives"):
+        setattr(language, name, frozenset(map(language.base, getattr(language, name))))
+    return language
+
+
+def _frequencies(code: str) -> dict[str, float]:
+    """Commonest first."""
+    listed = {"no": "nb", "hr": "sh", "sr": "sh", "bs": "sh", "tl": "fil"}.get(code, code)
+    if code in _UNSPACED or listed not in wordfreq.available_languages("small"):
+        return {}
+    return wordfreq.get_frequency_dict(listed, "small")

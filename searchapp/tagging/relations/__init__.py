@@ -1,0 +1,1 @@
+"""Relations that a sentence states with an indicator, such as "is a"."""

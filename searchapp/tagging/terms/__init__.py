@@ -1,0 +1,1 @@
+"""Compound terms: finding candidates, and judging them."""
