@@ -1,0 +1,89 @@
+"""Addresses. Every state of a page is one, and a page has hundreds, so they are joined from ready pieces."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from urllib.parse import quote, quote_plus
+
+from flask import request
+
+from searchapp.retrieval.facets.nodes import Facet, Node
+from searchapp.retrieval.search import AppliedFilter
+
+Pair = tuple[str, str]
+
+PREFERENCES = ("mode", "sort", "organise", "order", "limit")
+"""How someone likes results shown: these outlast a new query."""
+_RESULT_SET = ("q", "filter", "exclude", *PREFERENCES)
+_STATE = (*_RESULT_SET, "offset", "open", "find_in", "find", "why")
+_ODD_SEGMENT = re.compile(r"(^|/)\.{0,2}(/|$)")
+
+
+@lru_cache(maxsize=20_000)
+def encoded(value: str) -> str:
+    return quote_plus(value, safe=":/", errors="replace")
+
+
+def address(path: str, pairs: Iterable[Pair] = (), /, **named: object) -> str:
+    """Empty values are left out."""
+    query = "&".join(f"{name}={encoded(str(value))}" for name, value in (*pairs, *named.items()) if value)
+    return request.script_root + path + (query and "?" + query)
+
+
+def document_address(document_id: str, under: str = "/document/", **named: object) -> str:
+    """A browser would tidy away an empty or dotted part of a path, so such an id has its slashes encoded."""
+    return address(under + quote(document_id, safe="" if _ODD_SEGMENT.search(document_id) else "/"), **named)
+
+
+class Links:
+    """From the present state of a search to its neighbours."""
+
+    def __init__(self, path: str, filters: list[AppliedFilter]) -> None:
+        self.path = path
+        self._filters = filters
+        self._state = [(name, value) for name in _STATE for value in dict.fromkeys(request.args.getlist(name)) if value]
+        self._result_set = [pair for pair in self._state if pair[0] in _RESULT_SET]
+        self.opened = {value for name, value in self._state if name == "open"}
+        self.filtering = self._stem(self._result_set, "filter")
+        """This, `excluding` and `asking` want an encoded key at the end."""
+        self.excluding = self._stem(self._result_set, "exclude")
+        self.asking = self._stem(self.pairs("why"), "why")
+        self._opening = self._stem(self.pairs("why"), "open")
+
+    def pairs(self, *without: str) -> list[Pair]:
+        return [pair for pair in self._state if pair[0] not in without]
+
+    def preferences(self) -> list[Pair]:
+        return [pair for pair in self._state if pair[0] in PREFERENCES]
+
+    def changed(self, path: str = "", **values: object) -> str:
+        """The same state but for these values."""
+        return address(path or self.path, self.pairs("why", *values), **values)
+
+    def choosing(self, facet: Facet) -> str:
+        """Like `filtering`. In a single-valued facet a click replaces the choice, so that its count holds."""
+        rivals = {one.key for one in self._filters if one.facet == facet.name and facet.single_valued}
+        kept = [(name, value) for name, value in self._result_set if name != "filter" or value not in rivals]
+        return self._stem(kept, "filter") if rivals else self.filtering
+
+    def removing(self, key: str) -> str:
+        return address(
+            self.path, (pair for pair in self._result_set if pair not in (("filter", key), ("exclude", key)))
+        )
+
+    def unfiltered(self) -> str:
+        return address(self.path, (pair for pair in self._result_set if pair[0] not in ("filter", "exclude")))
+
+    def toggling(self, name: str) -> str:
+        """Open a facet or a branch, or close it if it is open."""
+        if name in self.opened:
+            return address(self.path, (pair for pair in self.pairs("why") if pair != ("open", name)))
+        return self._opening + encoded(name)
+
+    def click(self, stem: str, node: Node) -> str:
+        """A click on what is chosen or excluded undoes that."""
+        return self.removing(node.key) if node.selected or node.excluded else stem + encoded(node.key)
+
+    def _stem(self, pairs: list[Pair], name: str) -> str:
+        start = address(self.path, pairs)
+        return f"{start}{'&' if pairs else '?'}{name}="

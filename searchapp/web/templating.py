@@ -1,0 +1,51 @@
+"""What templates may call."""
+
+import datetime
+from collections.abc import Iterable
+from functools import cache
+
+import xxhash
+from flask import Flask
+from markupsafe import Markup, escape
+
+from searchapp.resources import bundled
+from searchapp.web.links import address, document_address, encoded
+
+_YEAR_SECONDS = 365 * 86400
+
+
+def install_templating(app: Flask) -> None:
+    app.config["SEND_FILE_MAX_AGE_DEFAULT"] = _YEAR_SECONDS  # a static file's address changes with its content
+    jinja = app.jinja_env
+    jinja.trim_blocks = jinja.lstrip_blocks = True
+    jinja.globals.update(address=address, document_address=document_address, static=static)
+    jinja.filters.update(encoded=encoded, marked=marked, day=day, counted=counted, number="{:,}".format, trail=trail)
+
+
+def static(name: str) -> str:
+    return address(f"/static/{name}", v=_fingerprint(name))
+
+
+@cache
+def _fingerprint(name: str) -> str:
+    return xxhash.xxh32_hexdigest((bundled("static") / name).read_bytes())
+
+
+def marked(text: str, highlights: Iterable[tuple[int, int]]) -> Markup:
+    pieces, done = [], 0
+    for start, end in highlights:
+        pieces.append(f"{escape(text[done:start])}<mark>{escape(text[start:end])}</mark>")
+        done = end
+    return Markup("".join([*pieces, escape(text[done:])]))
+
+
+def day(date: datetime.date) -> str:
+    return f"{date.day} {date:%b} {date.year}"
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def trail(folders: str) -> str:
+    return folders.replace("!/", "/").replace("/", " › ")
