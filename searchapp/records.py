@@ -136,8 +136,14 @@ class Reader:
 
     name: str
     groups: frozenset[str] = frozenset()
+    """Like the name, in lower case."""
     unrestricted: bool = False
+    uid: int | None = None
+    """The system user that they are known to be."""
+    gids: frozenset[int] = frozenset()
+    public: bool = False
+    """Of an index declared public, where files' own permissions do not count, though named readers do."""
 
 
 OWNER = Reader("", unrestricted=True)
-"""Whoever can open the data directory, and every visitor of an index without sign-in."""
+"""Whoever can open the data directory, and the user of a personal tool."""

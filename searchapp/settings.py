@@ -2,11 +2,21 @@
 
 import os
 import tomllib
+from difflib import get_close_matches
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import platformdirs
-from pydantic import Field, PositiveInt, ValidationError
+from pydantic import (
+    Field,
+    IPvAnyNetwork,
+    NonNegativeInt,
+    PositiveInt,
+    SecretStr,
+    ValidationError,
+    model_validator,
+)
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, SettingsError
 
 from searchapp.errors import SearchappError
@@ -40,6 +50,42 @@ class Settings(BaseSettings):
 
     shown_paths: dict[str, str] = Field(default_factory=dict)
 
+    url: str = Field("", pattern=r"^(https?://[^/?#@\s]+/?)?$")
+    public: bool = False
+    readers: dict[Path, tuple[str, ...]] = Field(default_factory=dict)
+    session_hours: PositiveInt = 12
+    oidc_issuer: str = Field("", pattern=r"^(https://\S+|http://(localhost|127\.0\.0\.1)(:\d+)?(/\S*)?)?$")
+    oidc_client_id: str = ""
+    oidc_client_secret: SecretStr = SecretStr("")
+    oidc_scopes: str = "openid profile email"
+    oidc_name_claim: str = "preferred_username"
+    oidc_groups_claim: str = "groups"
+    trusted_proxies: tuple[IPvAnyNetwork, ...] = ()
+    proxy_user_header: str = Field("", pattern=r"^[A-Za-z0-9-]*$")
+    proxy_groups_header: str = Field("", pattern=r"^[A-Za-z0-9-]*$")
+    proxy_secret: SecretStr = SecretStr("")
+    members: tuple[str, ...] = ("*",)
+    curators: tuple[str, ...] = ()
+    admins: tuple[str, ...] = ()
+    system_users: bool = False
+    group_names: dict[str, str] = Field(default_factory=dict)
+
+    metrics_token: SecretStr = SecretStr("")
+    log_requests: bool = False
+    search_log_days: NonNegativeInt = 30
+
+    @model_validator(mode="after")
+    def _check_together(self) -> Self:
+        if not all(path.is_absolute() for path in self.readers):
+            raise ValueError("each path under readers must start with /")
+        if self.oidc_issuer and not (self.url and self.oidc_client_id):
+            raise ValueError("oidc_issuer needs oidc_client_id and url")
+        if self.proxy_user_header and not self.trusted_proxies:
+            raise ValueError("proxy_user_header needs trusted_proxies")
+        if self.proxy_user_header and not self.proxy_secret and any(map(_holds_loopback, self.trusted_proxies)):
+            raise ValueError("any program on this machine could pose as a proxy on loopback, so set proxy_secret")
+        return self
+
     @classmethod
     def settings_customise_sources(
         cls,
@@ -57,6 +103,10 @@ class Settings(BaseSettings):
         return own if own.exists() else bundled("taxonomies") / name
 
 
+def _holds_loopback(network: IPv4Network | IPv6Network) -> bool:
+    return network.overlaps(ip_network("127.0.0.0/8")) or network.overlaps(ip_network("::1"))
+
+
 def load_settings(data: Path | None = None) -> Settings:
     data = Path(data or os.environ.get("SEARCHAPP_DATA") or platformdirs.user_data_path("searchapp")).absolute()
     file = data / FILE_NAME
@@ -69,5 +119,12 @@ def load_settings(data: Path | None = None) -> Settings:
         raise SearchappError(f"Cannot read the settings: {error}. Correct {file} or the environment.") from error
     except ValidationError as error:
         # Only names and rules are quoted, since a value may be a secret.
-        faults = "; ".join(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
+        faults = "; ".join(_fault(fault["loc"], fault["msg"]) for fault in error.errors())
         raise SearchappError(f"Bad setting ({faults}). Correct {file} or the environment.") from None
+
+
+def _fault(place: tuple[int | str, ...], rule: str) -> str:
+    name = ".".join(map(str, place))
+    if rule.startswith("Extra inputs"):
+        rule = "no such setting" + "".join(f", but {one}" for one in get_close_matches(name, Settings.model_fields, 1))
+    return f"{name}: {rule}" if name else rule.removeprefix("Value error, ")

@@ -57,6 +57,7 @@ def check_nothing_lost(run: Run) -> None:
 
 def _changes(run: Run, catalogue: Catalogue, confirm_removal: bool) -> Changes:
     changes = find_changes(catalogue, Sources(run.settings).all(), run.permissions, run.settings, run.progress)
+    run.permissions.check_named_paths(changes.out_of_sight)
     if confirm_removal:
         changes.vanished.update(path for _, kept in changes.out_of_sight.values() for path in kept)
         changes.out_of_sight.clear()

@@ -11,10 +11,19 @@ from filelock import FileLock
 
 from searchapp.errors import SearchappError, UnavailableError
 
+RUNTIME = "runtime"
+
 
 def make_private_folder(folder: Path) -> None:
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     folder.chmod(0o700)
+
+
+def runtime_folder(data: Path) -> Path:
+    """For what running processes share. Nothing in it is backed up."""
+    make_private_folder(data)
+    (data / RUNTIME).mkdir(exist_ok=True)
+    return data / RUNTIME
 
 
 def check_version(path: Path, found: int, known: int) -> None:
