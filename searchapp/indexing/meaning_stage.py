@@ -1,28 +1,35 @@
 """In the last stage: a meaning vector for each passage."""
 
+from collections.abc import Iterator
 from functools import partial
 
+from searchapp.errors import UnavailableError
+from searchapp.indexing.passages import Passage, passages
 from searchapp.indexing.run import Run
-from searchapp.records import Text
 from searchapp.storage.documents import Stage
-from searchapp.tagging.meaning import Vectors, encoder
+from searchapp.tagging.meaning import Vectors, encoder, fetch_model
 from searchapp.workers import batches
 
-_PASSAGE_CHARACTERS = 1200
-_MOST_PASSAGES = 16
-_BATCH = 16
+_BATCH = 8
 
 
 def update_meaning(run: Run) -> None:
-    if not run.settings.meaning:
+    model = run.settings.meaning_model
+    is_other_model = run.catalogue.state("meaning_model", model) != model
+    if not run.settings.meaning or not (is_other_model or run.catalogue.pending(Stage.MEANING)):
         return
-    if run.catalogue.state("meaning_model", run.settings.meaning_model) != run.settings.meaning_model:
+    try:
+        fetch_model(model)
+    except UnavailableError as error:
+        run.failures.append(str(error))
+        return
+    if is_other_model:
         run.writer.sql.execute("DELETE FROM vectors")
         run.writer.request(Stage.MEANING, run.corpus.numbers())
-    if not (pending := run.catalogue.pending(Stage.MEANING)):
-        return
-    run.writer.set_state("meaning_model", run.settings.meaning_model)
-    embedded = run.workers.map(partial(_embed, run.settings.meaning_model), batches(run.corpus.texts(pending), _BATCH))
+    run.writer.set_state("meaning_model", model)
+
+    pending = run.catalogue.pending(Stage.MEANING)
+    embedded = run.workers.map(partial(_embed, model), batches(_cut(run, pending), _BATCH))
     documents = (document for batch in embedded for document in batch)
     for number, starts, vectors in run.progress.track(documents, "Learning meanings", len(pending)):
         run.writer.set_vectors(number, starts, vectors)
@@ -31,10 +38,15 @@ def update_meaning(run: Run) -> None:
     run.publish()
 
 
-def _embed(model: str, texts: list[Text]) -> list[tuple[int, list[int], Vectors]]:
-    embedded = []
-    for text in texts:
-        step = max(_PASSAGE_CHARACTERS, -(-len(text.content) // _MOST_PASSAGES))
-        starts = list(range(0, max(1, len(text.content) - step // 3), step))
-        embedded.append((text.number, starts, encoder(model).encode([text.content[at : at + step] for at in starts])))
-    return embedded
+def _cut(run: Run, numbers: list[int]) -> Iterator[tuple[int, list[Passage]]]:
+    for number in numbers:
+        [document] = run.catalogue.documents([number])
+        content = run.catalogue.content(document)
+        yield number, passages(document.title, content.text, content.sections)
+
+
+def _embed(model: str, documents: list[tuple[int, list[Passage]]]) -> list[tuple[int, list[int], Vectors]]:
+    return [
+        (number, [passage.start for passage in cut], encoder(model).encode([passage.text for passage in cut]))
+        for number, cut in documents
+    ]

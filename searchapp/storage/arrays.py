@@ -7,9 +7,10 @@ import numpy as np
 
 from searchapp.storage import elements
 from searchapp.storage.catalogue import Catalogue
-from searchapp.storage.generation import NO_GROUP, Columns, Manifest, Passages, save_generation
-from searchapp.storage.lists import Lists, owners
+from searchapp.storage.generation import NO_GROUP, Columns, Manifest, save_generation
+from searchapp.storage.lists import Lists
 from searchapp.storage.near_copies import group_near_copies
+from searchapp.storage.passages import read_passages
 from searchapp.storage.tag_table import Corrections, Given, TagTable
 
 FIELD = "field:"
@@ -33,7 +34,9 @@ def write_arrays(catalogue: Catalogue, build: Path, generation: int) -> TagTable
         fields=catalogue.state("fields", []),
         rules={str(rule): catalogue.name(rule) for rule in np.unique(columns.rule[columns.live]).tolist()},
     )
-    parts = {"columns": columns, "given": given, "table": table, "passages": _passages(catalogue)}
+    parts: dict[str, object] = {"columns": columns, "given": given, "table": table}
+    if passages := read_passages(catalogue, size):
+        parts["meanings"] = passages
     save_generation(build, generation, manifest, parts)
     return table
 
@@ -96,12 +99,3 @@ def _field_facets(facets: list[str], table: TagTable) -> tuple[list[str], list[s
             elif len(holders) < needed:
                 sparse.append(facet)
     return single_valued, sparse, dated
-
-
-def _passages(catalogue: Catalogue) -> Passages:
-    rows = np.fromiter(catalogue.sql.execute("SELECT number, length(starts) / 4 FROM vectors"), np.dtype("i4,i8"))
-    packed = bytearray()
-    for (vectors,) in catalogue.sql.execute("SELECT vectors FROM vectors"):
-        packed += vectors
-    numbers = rows["f0"][owners(rows["f1"])]
-    return Passages(numbers, np.frombuffer(packed, np.float16).reshape(len(numbers), -1 if packed else 0))

@@ -14,6 +14,7 @@ from searchapp.records import Mask, Numbers
 from searchapp.storage.engines.protocol import Engine
 from searchapp.storage.kept import sync
 from searchapp.storage.lists import Lists
+from searchapp.storage.passages import Passages
 from searchapp.storage.tag_table import Given, TagTable
 
 NO_GROUP = -1
@@ -31,13 +32,6 @@ class Columns(NamedTuple):
     """A number shared by identical copies, or NO_GROUP."""
     versions: Numbers
     """A number shared by near-copies, or NO_GROUP."""
-
-
-class Passages(NamedTuple):
-    """Meaning vectors, in order of document."""
-
-    number: Numbers
-    vector: NDArray[Any]
 
 
 class Manifest(NamedTuple):
@@ -65,7 +59,8 @@ class Generation:
         self.columns: Columns = _load(folder, "columns", Columns)
         self.given: Given = _load(folder, "given", Given)
         self.table: TagTable = _load(folder, "table", TagTable)
-        self.passages: Passages = _load(folder, "passages", Passages)
+        has_vectors = any(folder.glob("meanings.*"))
+        self.passages: Passages | None = _load(folder, "meanings", Passages) if has_vectors else None
 
     @cached_property
     def has_copies(self) -> Mask | None:

@@ -18,17 +18,21 @@ _MOST_TOKENS = 256
 
 
 class Encoder:
-    def __init__(self, model: str) -> None:
+    def __init__(self, tokenizer: str, weights: str) -> None:
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         import onnxruntime
         from tokenizers import Tokenizer
 
-        self._tokenizer = Tokenizer.from_file(_model_file(model, _TOKENIZER))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(_MOST_TOKENS)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # callers run one process a core
-        self._session = onnxruntime.InferenceSession(_model_file(model, _WEIGHTS), options)
+        try:
+            self._tokenizer = Tokenizer.from_file(tokenizer)
+            self._session = onnxruntime.InferenceSession(weights, options)
+        except Exception as error:  # neither library has a narrower one
+            folder = Path(tokenizer).parent
+            raise UnavailableError(f"The meaning model in {folder} is damaged. Replace it, and reindex.") from error
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(_MOST_TOKENS)
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         """One unit vector a text, from its first 256 tokens."""
@@ -43,19 +47,27 @@ class Encoder:
 
 
 @cache
-def encoder(model: str) -> Encoder:
+def encoder(model: str, *, download: bool = True) -> Encoder:
     """This process's encoder for a folder, or for a model's name on Hugging Face, which is downloaded once."""
-    return Encoder(model)
+    return Encoder(*fetch_model(model, download=download))
 
 
-def _model_file(model: str, name: str) -> str:
+def fetch_model(model: str, *, download: bool = True) -> tuple[str, str]:
+    """The paths of the tokenizer and the weights."""
+    return _model_file(model, _TOKENIZER, download), _model_file(model, _WEIGHTS, download)
+
+
+def _model_file(model: str, name: str, download: bool) -> str:
     if (Path(model) / name).is_file():
         return str(Path(model) / name)
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub import try_to_load_from_cache
 
     try:
-        cached = try_to_load_from_cache(model, name)
-        return cached if isinstance(cached, str) else hf_hub_download(model, name)
+        if isinstance(cached := try_to_load_from_cache(model, name), str):
+            return cached
+        from huggingface_hub import hf_hub_download
+
+        return hf_hub_download(model, name, local_files_only=not download)
     except Exception as error:  # the hub's client raises those of whichever HTTP library it uses
         raise UnavailableError(
             f"Cannot get the meaning model {model} ({type(error).__name__}). Connect to the internet once, set"
