@@ -85,11 +85,9 @@ class Draft:
         """A heading that opens the document is its title, unless it has another."""
         if not (text := one_line(text)):
             return
-        if not self._blocks:
-            self.describe(text if may_be_title else "")
-            if text.casefold() == self.content.title.casefold():
-                return
-        if len(text) <= _LONGEST_HEADING:
+        if may_be_title and not self._blocks:
+            self.describe(text)
+        if len(text) <= _LONGEST_HEADING and not self._repeats_title(text):
             self.section(text)
         self._add(text)
 
@@ -114,8 +112,12 @@ class Draft:
         self.content.text = _BREAK.join(self._blocks)
         self.content.links = list(dict.fromkeys(self.content.links))
 
+    def _repeats_title(self, block: str) -> bool:
+        could_be = not self._blocks and len(block) <= _LONGEST_HEADING
+        return could_be and one_line(block).casefold() == self.content.title.casefold()
+
     def _add(self, block: str) -> None:
-        if not block:
+        if not block or self._repeats_title(block):
             return
         sections = self.content.sections
         if (self._heading, self._page) != (sections[-1][1:] if sections else ("", None)):

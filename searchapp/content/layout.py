@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Collection
 from itertools import pairwise
-from statistics import median_low
 from typing import NamedTuple
 
 from searchapp.content.draft import Draft
@@ -36,16 +35,18 @@ def join_lines(lines: list[Line]) -> list[Paragraph]:
     if not lines:
         return []
     gaps = [above.last_y - below.first_y for above, below in pairwise(lines)]
-    usual_gap = median_low([gap for gap in gaps if gap > 0] or [0])
-    full_length = sorted(len(line.text) for line in lines)[len(lines) * 3 // 4]
+    steps = sorted(gap for gap, line in zip(gaps, lines, strict=False) if gap > line.size / 2)
+    usual_gap = steps[len(steps) // 4] if steps else 0
+    full_width = sorted(len(line.text.partition(LINE_END_HYPHEN)[0]) * line.size for line in lines)[len(lines) * 3 // 4]
     groups = [[lines[0]]]
     for (above, line), gap in zip(pairwise(lines), gaps, strict=True):
         apart = (
             not 0 < gap <= _WIDER_GAP * usual_gap
             or max(above.size, line.size) > _LARGER * min(above.size, line.size)
-            or len(above.text) * above.size < _SHORT_LINE * full_length * median_low((above.size, line.size))
+            or len(above.text) * above.size < _SHORT_LINE * full_width
         )
-        if _ITEM.match(line.text) or (apart and not line.text[0].islower()):
+        is_superscript = abs(gap) < max(above.size, line.size) / 2
+        if _ITEM.match(line.text) or (apart and not is_superscript and not line.text[0].islower()):
             groups.append([])
         groups[-1].append(line)
     return [Paragraph(" ".join(line.text for line in group), min(line.size for line in group)) for group in groups]
@@ -60,7 +61,7 @@ def write_pages(pages: list[list[Paragraph]], draft: Draft, bookmarks: Collectio
     body_size = max(sizes, key=sizes.__getitem__, default=0)
 
     def mend(word: re.Match[str]) -> str:
-        """ "long-term" keeps its hyphen and "infor-mation" loses it; the rest of the document tells which is which."""
+        """The rest of the document tells "long-term", which keeps its hyphen, from "infor-mation", which loses it."""
         start, end = word.groups()
         joined = start + end
         is_compound = {start.lower(), end.lower()} <= whole_words or not (joined.isupper() or end.islower())

@@ -35,6 +35,8 @@ _KNOWN = frozenset(chain(*_SYNONYMS.values()))
 _LISTS = ("labels", "tags", "keywords", "categories")
 _ROWS_ABOVE_HEADER = 20
 _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
+_WORD = re.compile(r"\w")
+_TOTALS = re.compile(r"(?i)(grand |sub-?)?(totals?|sum|summe|gesamt):? [\W\d]+")
 _LIST_ITEM = re.compile(r"""["']([^"']+)["']""")
 
 
@@ -66,7 +68,7 @@ def open_rows(path: Path, settings: Settings) -> Callable[[], Iterator[Values]]:
         sheets = workbook_rows(data)
     except Exception as error:  # the workbook parser's errors share no narrower class with those of files
         raise _unreadable(path, error) from error
-    return lambda: chain.from_iterable(_table(iter(rows), f"Sheet {name}, row") for name, rows in sheets.items())
+    return partial(_workbook, sheets)
 
 
 def split_list(text: str) -> list[str]:
@@ -141,8 +143,23 @@ def _delimited(text: str) -> Iterator[Values]:
     return _table(delimited_rows(text), "Line")
 
 
+def _workbook(sheets: dict[str, list[Row]]) -> Iterator[Values]:
+    tables = {name: list(_table(iter(rows), f"Sheet {name}, row")) for name, rows in sheets.items()}
+    columns = {name: {column for row in table for column in row.values} for name, table in tables.items()}
+    has_wide_table = any(len(names) > 1 for names in columns.values())
+    has_readers = any("readers" in names for names in columns.values())
+    for name, table in tables.items():
+        if has_wide_table and len(columns[name]) == 1:
+            yield Values(f"Sheet {name}", {}, "was left out as notes. If it holds records, add an id column.")
+            continue
+        for row in table:
+            if has_readers:  # a sheet without the column is not thereby public
+                row.values.setdefault("readers", "")
+            yield row
+
+
 def _table(all_rows: Iterator[Row], unit: str) -> Iterator[Values]:
-    rows = (row for row in all_rows if any(map(str.strip, row.cells)))
+    rows = (row for row in all_rows if any(map(_WORD.search, row.cells)))
     if not (first := list(islice(rows, _ROWS_ABOVE_HEADER))):
         return
     header = _header(first)
@@ -153,7 +170,7 @@ def _table(all_rows: Iterator[Row], unit: str) -> Iterator[Values]:
             yield Values(place, {}, "has a quotation mark that never closes. Close it, or remove it.")
         elif any(cells[len(names) :]):
             yield Values(place, {}, "has more cells than the header. Quote the values that hold the separator.")
-        elif row.cells != header.cells:
+        elif row.cells != header.cells and not _TOTALS.fullmatch(" ".join(cells).strip()):
             cells += [""] * (len(names) - len(cells))
             pairs = zip(names, cells, strict=False)
             yield Values(place, {name: split_list(cell) if name in _LISTS else cell for name, cell in pairs})

@@ -13,9 +13,8 @@ _HIDDEN = [
         (r"(?im)^ *<style\b", r"(?i)</style>"),
     )
 ]
-_TAG = re.compile(
-    r"""(?P<link>\]\(\s{0,20}|\]:\s{1,20}|href=["'])?(?:\{%(?:[^{%]|%(?!\})|\{(?!%))*+%\}|\{\{[^{}]*+\}\})"""
-)
+_ONE_TAG = r"\{%(?:[^{%]|%(?!\})|\{(?!%))*+%\}|\{\{[^{}]*+\}\}"
+_TAG = re.compile(rf"""(?P<link>\]\(\s{{0,20}}|\]:\s{{1,20}}|href=["'])(?:{_ONE_TAG})+|{_ONE_TAG}""")
 _LOGIC = "if|elsif|elif|unless|case|when|for|assign|set|capture|include|render|import|extends|cycle"
 _QUOTED = re.compile(
     rf"""\{{[%{{][-<%]?\s*(?!(?:{_LOGIC})\b)(?:[\w-]+\s+)?(?P<quote>["'])(?P<text>.*?)(?P=quote)""", re.S
@@ -27,7 +26,8 @@ _PATH = re.compile(r"\S*/\S*|\S+\.\w{2,4}")
 def strip_templates(source: str) -> str:
     for start, end in _HIDDEN:
         source = _without(start, end, source)
-    return _TAG.sub(_rendered, source)
+    # Twice, since a tag may quote another.
+    return _TAG.sub(_rendered, _TAG.sub(_rendered, source))
 
 
 def _without(start: re.Pattern[str], end: re.Pattern[str], source: str) -> str:

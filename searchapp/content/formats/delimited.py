@@ -1,8 +1,8 @@
 """CSV and TSV inside a folder: one document."""
 
 from searchapp.content.draft import Draft
-from searchapp.content.formats.plain import text_of
 from searchapp.content.tables import delimited_rows
+from searchapp.content.text import text_of
 
 
 def read(data: bytes, draft: Draft) -> None:

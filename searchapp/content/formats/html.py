@@ -6,7 +6,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from searchapp.content.dates import parse_date
 from searchapp.content.draft import Draft
-from searchapp.content.text import decode, one_line
+from searchapp.content.text import one_line, text_of
 
 _NAVIGATION = "nav, [role=navigation], [role=search], .breadcrumb, .breadcrumbs, .navbar, #nav, #navigation"
 _UNSEEN = f"""{_NAVIGATION}, script, style, template, svg, iframe, noscript, select, title, rt, rp, .skip-link,
@@ -29,7 +29,7 @@ _FEWEST_WORDS_OF_A_DESCRIPTION = 3
 
 
 def read(data: bytes, draft: Draft) -> None:
-    page = parse(decode(data))
+    page = parse(text_of(data))
     _remove_site_frame(page)
     _describe(page, draft)
     write(page, draft)

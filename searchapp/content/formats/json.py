@@ -4,7 +4,7 @@ import json
 import re
 
 from searchapp.content.draft import Draft
-from searchapp.content.text import decode
+from searchapp.content.text import text_of
 
 _VALUE = re.compile(r'("(?:[^"\\\n]++|\\.)*+")(\s*+:)?|(-?\d[\d.eE+-]*)|(\}|\n)')
 
@@ -12,7 +12,7 @@ _VALUE = re.compile(r'("(?:[^"\\\n]++|\\.)*+")(\s*+:)?|(-?\d[\d.eE+-]*)|(\}|\n)'
 def read(data: bytes, draft: Draft) -> None:
     """By tokens, so that a bad line costs nothing but itself."""
     cells: list[str] = []
-    for string, is_key, number, end in (token.groups() for token in _VALUE.finditer(decode(data))):
+    for string, is_key, number, end in (token.groups() for token in _VALUE.finditer(text_of(data))):
         if end:
             draft.row(cells)
             cells.clear()

@@ -12,7 +12,7 @@ from typing import cast
 from searchapp.content.dates import parse_date
 from searchapp.content.draft import Draft, encrypted
 from searchapp.content.formats import html
-from searchapp.content.text import clean, decode
+from searchapp.content.text import clean, decode, one_line, text_of
 
 _LARGEST_DECORATION = 40_000
 """Bytes. Smaller pictures inside a message are logos and signatures; larger ones may be screenshots."""
@@ -21,7 +21,10 @@ _UNSTRUCTURED = HeaderRegistry(use_default_map=False)
 
 
 def read(data: bytes, draft: Draft) -> None:
-    write(parse(data), draft)
+    if (message := parse(data)).keys():
+        write(message, draft)
+    else:
+        draft.paragraphs(text_of(data))
 
 
 def parse(data: bytes) -> Message:
@@ -35,7 +38,8 @@ def write(message: Message, draft: Draft) -> None:
     date = parse_date(written)
     with suppress(ValueError, OverflowError):
         date = parsedate_to_datetime(written).date()
-    draft.describe(header(message, "subject"), "; ".join(name or address for name, address in people["from"]), date)
+    draft.content.title = one_line(header(message, "subject"))  # "report.pdf" is no junk as a subject
+    draft.describe("", "; ".join(name or address for name, address in people["from"]), date)
     _write_part(message, draft)
     draft.section()
     for role, named in people.items():
@@ -63,7 +67,11 @@ def _decoded(value: str) -> str:
 def _people(message: Message, role: str) -> list[tuple[str, str]]:
     written = _raw_header(message, role)
     found = [(_decoded(name), address) for name, address in getaddresses([written]) if name or address]
-    return found if "@" in written and found else [(name, "") for name in _decoded(written).split("; ") if name]
+    return (
+        found
+        if ("@" in written or "<" in written) and found
+        else [(name, "") for name in _decoded(written).split("; ") if name]
+    )
 
 
 def _write_part(part: Message, draft: Draft) -> None:
@@ -104,9 +112,8 @@ def _file_name(part: Message) -> str:
 
 def _richness(part: Message) -> tuple[bool, bool]:
     """HTML has the structure and hides the link targets; a multipart alternative holds HTML and its attachments."""
-    return part.is_multipart() or (part.get_content_subtype() == "html" and bool(part.get_payload())), (
-        part.get_content_subtype() == "plain"
-    )
+    subtype = part.get_content_subtype() if part.get_payload() else ""
+    return part.is_multipart() or subtype == "html", subtype == "plain"
 
 
 def _write_text(text: str, is_html: bool, draft: Draft) -> None:

@@ -6,8 +6,10 @@ from itertools import pairwise
 from searchapp.content.draft import Draft
 from searchapp.content.formats import mail
 
-# A line of the body may begin with "From " too, but no header follows it.
-_SEPARATOR = re.compile(rb"(?m)^From .*\n(?=[!-9;-~]+:)")
+# A line of the body may begin with "From " too, but has no time of day and no header after it.
+_SEPARATOR = re.compile(
+    rb"(?m)^From (?:\S+ +\w{3} \w{3} +\d+ \d\d:\d\d.*\n|.*\n(?=[A-Z][\w-]*: .*\n[\w-]+: |[A-Z][\w-]*: .*\n[ \t]))"
+)
 _QUOTED_FROM = re.compile(rb"(?m)^>(>*From )")
 _HEADERS_END = re.compile(rb"\n\r?\n")
 _LONGEST_NAME = 100

@@ -12,7 +12,7 @@ from searchapp.content.dates import parse_date
 from searchapp.content.draft import Draft
 from searchapp.content.formats import html
 from searchapp.content.templates import strip_templates
-from searchapp.content.text import clean, decode
+from searchapp.content.text import clean, one_line, text_of
 
 _FRONT_MATTER = re.compile(r"(?s)\s*(---|\+\+\+) *\n((?:#[^\n]*\n|\n)*+ *[\w\"'-]+ *[:=].*?\n)(?:\1|\.\.\.) *(?:\n|\Z)")
 _SIMPLE_ENTRY = re.compile(r"""(?m)^([\w-]+) *[:=] *["']?(.*[^\s"'])""")
@@ -25,12 +25,21 @@ _FIELDS = (
 )
 _EXTENSIONS = re.compile(
     r"""(?mx) \[\^[^\]\s]{1,50}\]:?                      # footnote marks
-    | \{:[^{}\n]*\} | \{[\#.][\w-]+(?:\ [^{}\n]*)?\}     # attributes
+    | \{:[^{}\n]*\} | \{[\#.]\S[^{}\n]*\}                 # attributes
     | ^\ *:::+ (?:\ *\w+)? | ^!!!\ \w+ | \[![A-Z]+\]     # call-outs
     | (?<=[-*+]\ )\[[\ xX]\](?=\ ) | ^\[TOC\]$           # task boxes, table of contents
     """
 )
 _TIGHT_HEADING = re.compile(r"(?m)^(#{2,6})(?=[^\s#])")
+_SPACED_TARGET = re.compile(r"""\]\(([^\s()<>"']+(?: +[^\s()<>"']+)+)\)""")
+_HEADLESS_TABLE = re.compile(r"(?<=\n\n)((?:\| *:?-+:? *)+\|) *\n(\|.*)")
+_LEFTOVERS = re.compile(
+    r"""(?x) (<code\b[^>]*>[^<]*)                       # kept
+    | \]\([^\s()]*\) | \]\[[\w -]*\] | (?<!\w)\*\*+ | \*\*+(?!\w)
+    """
+)
+"""Of links and emphasis that their author left broken."""
+_HTML_TAG = re.compile(r"<[a-z]+\s[^<>=]*=[^<>]*>")
 _WIKI_LINK = re.compile(r"\[\[([^\[\]|\n]+)(?:\|([^\[\]\n]+))?\]\](?!\()")
 # Without these two rules, Markdown inside HTML blocks is rendered too, however it is indented.
 _RENDERER = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
@@ -38,16 +47,25 @@ _RENDERER.disable(["html_block", "code"])
 
 
 def read(data: bytes, draft: Draft) -> None:
-    text = clean(decode(data))
+    text = clean(text_of(data))
     if front := _FRONT_MATTER.match(text):
         _describe(_entries(front[2], is_toml=front[1] == "+++"), draft)
         text = text[front.end() :]
-    text = _TIGHT_HEADING.sub(r"\1 ", _EXTENSIONS.sub("", strip_templates(text)))
-    text = _WIKI_LINK.sub(lambda link: f"[{link[2] or link[1]}](<{link[1]}>)", text)
-    page = html.parse(_RENDERER.render(text))
+    page = html.parse(_to_html(text))
     if heading := page.css_first("h1, h2, h3, h4, h5, h6"):
         draft.describe(heading.text())
     html.write(page, draft)
+
+
+def _to_html(text: str) -> str:
+    """The dialects of site generators and wikis are brought to CommonMark first."""
+    text = _EXTENSIONS.sub("", strip_templates(text))
+    text = _HTML_TAG.sub(lambda tag: tag[0].replace("\n", " "), text)
+    text = _TIGHT_HEADING.sub(r"\1 ", text)
+    text = _HEADLESS_TABLE.sub(r"\2\n\1", text)
+    text = _SPACED_TARGET.sub(r"](<\1>)", text)
+    text = _WIKI_LINK.sub(lambda link: f"[{link[2] or link[1]}](<{link[1]}>)", text)
+    return _LEFTOVERS.sub(lambda found: found[1] or "]" * found[0].startswith("]"), _RENDERER.render(text))
 
 
 def _entries(front: str, is_toml: bool) -> dict[str, Any]:
@@ -69,7 +87,8 @@ def _describe(entries: dict[str, Any], draft: Draft) -> None:
         return [str(item) for item in items if not isinstance(item, list | dict)]
 
     date = next(filter(None, map(parse_date, values(*_DATES))), None)
-    draft.describe(_plain(" ".join(values("title"))), _plain("; ".join(values("author", "authors"))), date)
+    draft.content.title = one_line(_plain(" ".join(values("title"))))  # its author chose it, so it is never junk
+    draft.describe("", _plain("; ".join(values("author", "authors"))), date)
     draft.field("redirect", values("redirect_to", "redirect"))
     for name in _FIELDS:
         plain = map(_plain, values(name))

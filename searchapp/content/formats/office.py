@@ -1,7 +1,9 @@
 """Word, PowerPoint and Excel, old and new."""
 
+import re
 from collections import deque
 from collections.abc import Iterator
+from html import unescape
 from typing import Any, cast
 
 import orjson
@@ -16,12 +18,15 @@ from searchapp.records import Problem, Reason
 Element = dict[str, Any]
 """A node of office-oxide's intermediate representation."""
 
+_WORD_BODY = "word/document.xml"
+_OPENING = 50_000
+_TITLE_PARAGRAPH = re.compile(r'(?s)<w:pStyle w:val="(?:Title|Titre|Titel|Titolo|Ttulo)"(.*?)</w:p>')
+_RUN_TEXT = re.compile(r"<w:t(?: [^<>]*)?>([^<]+)|<w:br\b")
 _MARGINS = ("header", "footer", "first_page_header", "first_page_footer", "even_page_header", "even_page_footer")
 
 
 def read(data: bytes, draft: Draft) -> None:
-    if data.startswith(ZIP):
-        Package(data, draft)  # refuses one that expands too far
+    styled_title = _styled_title(Package(data, draft)) if data.startswith(ZIP) else ""
     if not (kind := kind_inside(data)):
         raise ValueError("not an Office file")
     try:
@@ -36,6 +41,7 @@ def read(data: bytes, draft: Draft) -> None:
     # Where a file has no title, the library gives the name of a sheet, or any heading.
     title = "" if meta.get("title") in names else meta.get("title")
     draft.describe(title, meta.get("author"), parse_date(meta.get("modified") or meta.get("created")))
+    draft.describe(styled_title)
     draft.field("keywords", meta.get("keywords") or [])
     for target in _links(sections):
         draft.link(target)
@@ -47,6 +53,13 @@ def read(data: bytes, draft: Draft) -> None:
         _write_sections(sections, draft)
     if meta.get("text_truncated"):
         draft.content.problem = Problem(Reason.DAMAGED, "Only part of its text was read. Open it and save it again.")
+
+
+def _styled_title(package: Package) -> str:
+    """The paragraph in Word's Title style, which the library takes for an ordinary one."""
+    opening = package.part(_WORD_BODY)[:_OPENING] if _WORD_BODY in package.names else b""
+    found = _TITLE_PARAGRAPH.search(opening.decode(errors="replace"))
+    return unescape("".join(text or " " for text in _RUN_TEXT.findall(found[1]))) if found else ""
 
 
 def _write_sheets(text: str, names: deque[str], draft: Draft) -> None:

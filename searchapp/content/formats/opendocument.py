@@ -9,7 +9,7 @@ from searchapp.content.formats.archive import Package
 
 _ASIDES = frozenset(["note-body", "annotation", "frame", "custom-shape", "p"])
 """Text that is anchored inside a paragraph without being part of it."""
-_UNSEEN = frozenset(["tracked-changes", "note-citation", "binary-data", "page-number", "sheet-name", "index-body"])
+_UNSEEN = frozenset(["tracked-changes", "note-citation", "binary-data", "page-number", "page-count", "sheet-name"])
 _SPACES = {"s": " ", "tab": "\t", "line-break": "\n"}
 _MARGINS = ("header", "footer", "header-first", "footer-first", "header-left", "footer-left")
 

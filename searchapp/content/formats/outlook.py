@@ -122,7 +122,7 @@ def _on_the_wire(value: str) -> str:
 def _person(item: _Storage, name: _Property, *addresses: _Property) -> str:
     # Inside Exchange an address may be a directory path instead.
     address = next((address for address in map(item.text, addresses) if "@" in address), "")
-    return f'"{quote(item.text(name))}" <{address}>'
+    return f'"{quote(item.text(name))}" <{address}>' if item.text(name) else address
 
 
 def _body(item: _Storage) -> Message:

@@ -93,13 +93,22 @@ def _annotations(document: pypdfium2.PdfDocument, page: pypdfium2.PdfPage, draft
             draft.link(_buffer(ctypes.c_char, raw.FPDFAction_GetURIPath, document, action).decode(errors="replace"))
             draft.link(_buffer(ctypes.c_char, raw.FPDFAction_GetFilePath, action).decode(errors="replace"))
         elif kind == raw.FPDF_ANNOT_WIDGET and document.formenv:
-            field = raw.FPDFAnnot_GetFormFieldType(document.formenv, annotation)
-            if field in (raw.FPDF_FORMFIELD_TEXTFIELD, raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX):
-                texts.append(_string(raw.FPDFAnnot_GetFormFieldValue, document.formenv, annotation))
+            texts.append(_form_value(document.formenv, annotation))
         elif kind != raw.FPDF_ANNOT_POPUP:
             texts.append(_string(raw.FPDFAnnot_GetStringValue, annotation, b"Contents"))
         raw.FPDFPage_CloseAnnot(annotation)
     return [Paragraph(text) for text in texts if text]
+
+
+def _form_value(form: object, field: object) -> str:
+    options = range(raw.FPDFAnnot_GetOptionCount(form, field))
+    if chosen := [option for option in options if raw.FPDFAnnot_IsOptionSelected(form, field, option)]:
+        return ", ".join(_string(raw.FPDFAnnot_GetOptionLabel, form, field, option) for option in chosen)
+    is_typed = raw.FPDFAnnot_GetFormFieldType(form, field) in (
+        raw.FPDF_FORMFIELD_TEXTFIELD,
+        raw.FPDF_FORMFIELD_COMBOBOX,
+    )
+    return _string(raw.FPDFAnnot_GetFormFieldValue, form, field) if is_typed else ""
 
 
 def _property(document: pypdfium2.PdfDocument, name: bytes) -> str:

@@ -15,7 +15,7 @@ _LINK = re.compile(r'HYPERLINK\s+"([^"]+)"')
 
 
 def read(data: bytes, draft: Draft) -> None:
-    body = remove_pict_groups(data.decode("cp1252", "replace"))
+    body = remove_pict_groups(data.decode("cp1252", "replace"))  # type: ignore[no-untyped-call]
     if not body.lstrip().startswith("{"):
         raise ValueError("not RTF")
     # Pictures make up most of a file, and shapes are repeated for older programs.
@@ -32,7 +32,7 @@ def read(data: bytes, draft: Draft) -> None:
 
 
 def to_text(rtf: str) -> str:
-    text: str = rtf_to_text(rtf, errors="replace")
+    text: str = rtf_to_text(rtf, errors="replace")  # type: ignore[no-untyped-call]
     # Characters past U+FFFF come as two halves.
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
 
