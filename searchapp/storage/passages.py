@@ -62,6 +62,13 @@ class Passages(NamedTuple):
         rows = np.repeat(self.starts[numbers + 1] - np.cumsum(counts), counts) + np.arange(counts.sum())
         return np.multiply(self.vector.take(rows, axis=0), 1 / _SCALE, dtype=np.float32)
 
+    def gists(self, numbers: Numbers) -> NDArray[np.float32]:
+        """A unit vector for each of these documents as a whole. All must have passages."""
+        counts = self.counts(numbers)
+        sums = np.add.reduceat(self.vectors(numbers), np.cumsum(counts) - counts)
+        gists: NDArray[np.float32] = sums / np.linalg.norm(sums, axis=1, keepdims=True)
+        return gists
+
     def _distances(self, signs: NDArray[np.uint64]) -> NDArray[np.uint16]:
         distances = np.empty(len(self.number), np.uint16)
         for at in range(0, len(distances), _BLOCK // 4):
