@@ -8,6 +8,7 @@ from searchapp.content.sources import Sources
 from searchapp.errors import SearchappError, UnavailableError
 from searchapp.indexing.changes import Changes, Moves, find_changes
 from searchapp.indexing.files import remove_file, update_files
+from searchapp.indexing.prominence import update_prominence
 from searchapp.indexing.record_sources import update_records
 from searchapp.indexing.run import Run
 from searchapp.records import Problem, Reason
@@ -30,6 +31,9 @@ def update_text(run: Run, *, confirm_removal: bool) -> None:
     order = Sources(run.settings).all()  # of two sources with one id, the older keeps it plain
     for found in sorted((found for found in changed if found.source.records), key=lambda one: order.index(one.source)):
         problems += [(found.path, problem) for problem in update_records(run, found)[:_MOST_BAD_LINES]]
+
+    if changes.changed or changes.vanished:
+        update_prominence(run)
 
     first_problems = dict(reversed(problems))
     run.failures += [f"{shown_path(path)}: {problem.detail}" for path, problem in reversed(first_problems.items())]
