@@ -11,6 +11,7 @@ from pathlib import Path
 import orjson
 from click.testing import CliRunner
 
+from searchapp.analysis import words
 from searchapp.cli import main as searchapp
 from searchapp.content import ocr
 
@@ -33,8 +34,12 @@ def main(data_sets: Path) -> None:
             path = folder / file["file"]
             for phrase in file["contains"]:
                 answer = orjson.loads(run("search", f'"{phrase}"', "--mode=keyword", "--limit=100", "--json"))
-                # A copy of the file, folded into another's result, is listed there.
-                is_found = path.name in orjson.dumps(answer["hits"]).decode()
+                hits = answer["hits"]
+                returned = [place for hit in hits for place in (hit, *hit["copies"]) if path.name in place["path"]]
+                # A near-copy is listed under the newest whether or not it has the phrase, so its text is checked.
+                folded = (other for hit in hits for other in hit["versions"] if path.name in other["path"])
+                shown = (orjson.loads(run("show", other["id"], "--json")) for other in folded)
+                is_found = bool(returned) or any(_plain(phrase) in _plain(f"{s['title']} {s['text']}") for s in shown)
                 phrases[path.suffix] += 1
                 found[path.suffix] += is_found
                 in_bytes[path.suffix] += phrase.encode().lower() in path.read_bytes().lower()
@@ -51,6 +56,10 @@ def main(data_sets: Path) -> None:
     reported = {Path(problem["path"]).name for problem in problems if problem["reason"] == "encrypted"}
     print(f"\nEncrypted: {len(encrypted & reported)} of {len(encrypted)} reported, {len(reported - encrypted)} wrongly")
     print(f"Tesseract: {'installed' if ocr.is_installed() else 'missing'}")
+
+
+def _plain(text: str) -> str:
+    return f" {' '.join(words(text))} "
 
 
 if __name__ == "__main__":

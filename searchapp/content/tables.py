@@ -44,7 +44,7 @@ def _rows(lines: list[str], separator: str) -> Iterator[Row]:
         remaining = map(lines.__getitem__, range(start, end))
         return csv.reader(remaining, delimiter=separator, skipinitialspace=True, strict=strict)
 
-    done = 0
+    done = failed_at = 0
     while done < len(lines):
         start, reader = done, parsed(done, len(lines), strict=True)
         try:
@@ -53,9 +53,11 @@ def _rows(lines: list[str], separator: str) -> Iterator[Row]:
                 done = start + reader.line_num
         except csv.Error:
             # A stray quotation mark must not swallow the rows below it: take this line alone, and go on.
-            cells = next(parsed(done, done + 1, strict=False))
-            yield Row(done + 1, cells, is_broken=lines[done].count('"') % 2 == 1)
-            done += 1
+            # If that fails at the same place again, take all lines up to there alone, or time would grow as a square.
+            previous, failed_at = failed_at, start + reader.line_num
+            for line in range(done, failed_at if failed_at == previous else done + 1):
+                cells = next(parsed(line, line + 1, strict=False))
+                yield Row(done := line + 1, cells, is_broken=lines[line].count('"') % 2 == 1)
 
 
 def workbook_rows(data: bytes) -> dict[str, list[Row]]:
@@ -63,11 +65,13 @@ def workbook_rows(data: bytes) -> dict[str, list[Row]]:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+
+    def rows(name: str) -> list[Row]:
+        values = workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+        return [Row(number, list(map(_shown, cells))) for number, cells in enumerate(values, 1)]
+
     return {
-        sheet.name: [
-            Row(number, list(map(_shown, cells)))
-            for number, cells in enumerate(workbook.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False), 1)
-        ]
+        sheet.name: rows(sheet.name)
         for sheet in workbook.sheets_metadata
         if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet
     }

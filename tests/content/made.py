@@ -48,7 +48,8 @@ def docx(body, header="", footnote="", comment=""):
             '<w:headerReference w:type="default" r:id="header"/></w:sectPr></w:body></w:document>',
             "word/s.xml": f"<w:styles {W}>{STYLES}</w:styles>",
             "word/h.xml": f"<w:hdr {W}>{word_paragraph(header)}</w:hdr>",
-            "word/f.xml": f'<w:footnotes {W}><w:footnote w:id="2">{word_paragraph(footnote)}</w:footnote></w:footnotes>',
+            "word/f.xml": f'<w:footnotes {W}><w:footnote w:id="2">{word_paragraph(footnote)}</w:footnote>'
+            "</w:footnotes>",
             "word/c.xml": f'<w:comments {W}><w:comment w:id="1">{word_paragraph(comment)}</w:comment></w:comments>',
         }
     )

@@ -26,7 +26,7 @@ def test_a_table_is_one_document_of_rows(read, separator):
 
 def test_json_lines_give_their_values_despite_a_bad_line(read):
     [content] = read("a.jsonl", '{"id": 1, "text": "caf\\u00e9\\nopen"}\n{"broken\n{"text": ["a", "b"]}')
-    assert content.text == "1\tcafé open\n\na\tb"
+    assert content.text == "1\tcafé open\n\nbroken\n\na\tb"
 
 
 def test_a_web_page_loses_its_frame_and_keeps_its_structure(read):
@@ -98,6 +98,7 @@ def test_markdown_has_its_title_once(read, source):
         ("| a | b |\n|---|---|\n| 1 | 2 |", "a\tb\n\n1\t2", []),
         ("x\n\n|---|---|\n| a | b |\n| 1 | 2 |", "x\n\na\tb\n\n1\t2", []),
         ("**never closed\n\n2**8", "never closed\n\n2**8", []),
+        ("|---|---| rewrapped", "rewrapped", []),
         ("---\n\nBetween rules\n\n---\n", "Between rules", []),
     ],
 )

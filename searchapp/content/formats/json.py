@@ -6,7 +6,7 @@ import re
 from searchapp.content.draft import Draft
 from searchapp.content.text import text_of
 
-_VALUE = re.compile(r'("(?:[^"\\\n]++|\\.)*+")(\s*+:)?|(-?\d[\d.eE+-]*)|(\}|\n)')
+_VALUE = re.compile(r'("(?:[^"\\\n]++|\\.)*+"?)(\s*+:)?|(-?\d[\d.eE+-]*)|(\}|\n)')
 
 
 def read(data: bytes, draft: Draft) -> None:
@@ -25,4 +25,4 @@ def _unescaped(string: str) -> str:
     try:
         return str(json.loads(string, strict=False))
     except ValueError:
-        return string[1:-1]
+        return string.strip('"')

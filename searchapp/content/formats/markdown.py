@@ -36,9 +36,10 @@ _HEADLESS_TABLE = re.compile(r"(?<=\n\n)((?:\| *:?-+:? *)+\|) *\n(\|.*)")
 _LEFTOVERS = re.compile(
     r"""(?x) (<code\b[^>]*>[^<]*)                       # kept
     | \]\([^\s()]*\) | \]\[[\w -]*\] | (?<!\w)\*\*+ | \*\*+(?!\w)
+    | \|(?:\ *:?-{3,}:?\ *\|)+
     """
 )
-"""Of links and emphasis that their author left broken."""
+"""Of links, emphasis and tables that their author left broken."""
 _HTML_TAG = re.compile(r"<[a-z]+\s[^<>=]*=[^<>]*>")
 _WIKI_LINK = re.compile(r"\[\[([^\[\]|\n]+)(?:\|([^\[\]\n]+))?\]\](?!\()")
 # Without these two rules, Markdown inside HTML blocks is rendered too, however it is indented.
