@@ -23,6 +23,8 @@ products:
 works:
   WORK: {names: [work of art, publication], model: [WORK_OF_ART]}
   LAW: {names: [act, treaty, legislation], model: [LAW]}
+other names:
+  OTHER: {names: [misc], model: [MISC]}
 codes:
   STANDARD: {}
   TICKER: {}

@@ -42,6 +42,14 @@ states:
 # Places of your own, each with the place that it lies in. These win over the gazetteer.
 within:
   Washington: United States  # the city and the state share the name
+  Soviet Union: ""
+  West Germany: Germany
+  East Germany: Germany
+  Czechoslovakia: ""
+  Yugoslavia: ""
+  Middle East: ""
+  Latin America: ""
+  Central America: ""
 
 # Other names of a place.
 aliases:
@@ -76,4 +84,16 @@ aliases:
   London: [Londres]
   Brussels: [Bruxelles]
   Munich: [München]
-  New York: [New York City, NYC]
+  New York: [New York City, NYC, N.Y.]
+  Soviet Union: [USSR]
+  Washington: [Washington D.C.]
+  Arizona: [Ariz]
+  California: [Calif]
+  Colorado: [Colo]
+  Connecticut: [Conn]
+  Florida: [Fla]
+  Michigan: [Mich]
+  Minnesota: [Minn]
+  Oklahoma: [Okla]
+  Tennessee: [Tenn]
+  New Jersey: [N.J.]

@@ -57,6 +57,7 @@ class PhraseEvidence:
     opens: int = 0
     """Occurrences with no content word just before; `closes`, just after."""
     closes: int = 0
+    before_number: int = 0
     cover: int = 0
     """The count of the commonest longer phrase that holds this one."""
     contexts: int = 0
@@ -79,6 +80,7 @@ class PhraseEvidence:
         self.capital += more.capital
         self.opens += more.opens
         self.closes += more.closes
+        self.before_number += more.before_number
         self.contexts |= more.contexts
         self.defined += more.defined
         self.reads += more.reads
@@ -98,13 +100,15 @@ class PhraseEvidence:
 class NameEvidence:
     documents: int = 0
     running: int = 0
-    """Readings in running text, as against headings and the first word of a sentence."""
+    """Times met in running text, as against headings and the first word of a sentence."""
     reads: int = 0
     votes: Tally = field(default_factory=dict)
     """By the model's label or the type of a cue; "" where the words were read as no entity."""
     spellings: Tally = field(default_factory=dict)
     expansions: Tally = field(default_factory=dict)
     """The longer names that this may be short for, with their documents."""
+    signs: Tally = field(default_factory=dict)
+    """Documents whose wording suggests a kind of thing."""
     language: str = ""
 
     @property
@@ -118,6 +122,7 @@ class NameEvidence:
         add_tally(self.votes, more.votes, kept=30)
         add_tally(self.spellings, more.spellings)
         add_tally(self.expansions, more.expansions)
+        add_tally(self.signs, more.signs)
         self.language = self.language or more.language
 
 

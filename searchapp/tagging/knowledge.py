@@ -10,6 +10,7 @@ from searchapp.tagging.entities.lists import WordLists
 from searchapp.tagging.entities.places import Place, load_places
 from searchapp.tagging.entities.scheme import load_scheme
 from searchapp.tagging.language import Language, key_of, load_language
+from searchapp.tagging.relations.indicators import load_indicators
 from searchapp.tagging.rules import STOP_TERMS, read_lines
 from searchapp.tagging.tokens import Passage, Tokenizer
 
@@ -22,6 +23,7 @@ class Knowledge:
         self._stop_terms = read_lines(settings.taxonomy(STOP_TERMS))
         self.scheme = load_scheme(settings)
         self.lists = WordLists(self.scheme)
+        self.indicators = load_indicators(settings, self.scheme)
 
     @cached_property
     def places(self) -> dict[str, Place]:

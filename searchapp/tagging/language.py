@@ -22,6 +22,8 @@ _ROMANCE_CONNECTORS = dict.fromkeys(("es", "ca", "pt", "it", "ro"), "de del di d
 
 def key_of(word: str) -> str:
     """A word as it stands in a key."""
+    if word.isascii() and word.isalpha():
+        return word.lower()
     return slug(word.replace(".", "")) or word
 
 
@@ -57,12 +59,19 @@ class Language(BaseModel):
     abbreviations: Words = frozenset()
     singulars: tuple[tuple[re.Pattern[str], str], ...] = ()
     pointing_words: Words = frozenset()
+    judging_words: Words = frozenset()
     vague_words: Words = frozenset()
     empty_nouns: Words = frozenset()
     partitives: Words = frozenset()
     name_links: Words = frozenset()
     titles: Words = frozenset()
     legal_forms: Words = frozenset()
+    company_words: Words = frozenset()
+    compass: Words = frozenset()
+    nationality_ending: re.Pattern[str] | None = None
+    acts: Words = frozenset()
+    locatives: Words = frozenset()
+    indefinite: Words = frozenset()
     heads: dict[str, Words] = {}
     leading_heads: dict[str, Words] = {}
 
@@ -86,6 +95,10 @@ class Language(BaseModel):
         return self.weekdays.union(*self.months)
 
     @cached_property
+    def all_heads(self) -> frozenset[str]:
+        return self.compass.union(*self.heads.values())
+
+    @cached_property
     def connector_keys(self) -> frozenset[str]:
         return frozenset(map(key_of, self.connectors | self.articles))
 
@@ -106,7 +119,7 @@ def load_language(code: str, settings: Settings) -> Language:
         connectors = frozenset(_ROMANCE_CONNECTORS.get(code, "").split())
         language = Language(function_words=frozenset(commonest), connectors=connectors, head_first=bool(connectors))
     language.code = code
-    for name in ("pointing_words", "vague_words", "empty_nouns", "partitives"):
+    for name in ("pointing_words", "judging_words", "vague_words", "empty_nouns", "partitives"):
         setattr(language, name, frozenset(map(language.base, getattr(language, name))))
     return language
 

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
+from itertools import accumulate
 from pathlib import Path
 
 from searchapp.records import Mention, Statement, Tag, Tagging, Text
@@ -15,7 +16,8 @@ from searchapp.tagging.entities.scheme import PERSON
 from searchapp.tagging.knowledge import Setup
 from searchapp.tagging.lexicon import NAMES, Lexicon
 from searchapp.tagging.terms.candidates import candidates
-from searchapp.tagging.tokens import RUNNING, Passage, cut
+from searchapp.tagging.tokens import RUNNING, Passage, Span, cut
+from searchapp.tagging.relations.statements import End, Relation, relations
 
 
 def tag_texts(task: tuple[Setup, Path, list[Text]]) -> tuple[list[tuple[int, Tagging]], list[Tag]]:
@@ -39,22 +41,48 @@ class _Document:
         statements: list[Statement] = []
         for offset, text in cut(self._text.content):
             passage = self._knowledge.passage(text, self._text.language, offset)
-            found = self._mentions(passage)
+            literal = list(self._literals(passage))
+            tagged = self._names_and_terms(passage, literal)
+            found = {*literal, *(self._mention(passage, name) for name in tagged.values())}
+            for subject, relation, object, sentence in self._relations(passage, tagged):
+                ends = self._end(passage, subject), self._end(passage, object)
+                if not any(self._knowledge.is_stopped(end.key.partition(":")[2], passage.language) for end in ends):
+                    found.update(ends)
+                    statements.append(Statement(ends[0].key, relation, ends[1].key, *passage.offsets(*sentence)))
             mentions += sorted(found, key=lambda mention: (mention.start, mention.end, mention.key))
         return Tagging(mentions, statements)
 
-    def _mentions(self, passage: Passage) -> list[Mention]:
-        """What a pattern or a word list claims is no other name, and no term lies inside a name."""
-        claimed = list(self._literals(passage))
-        claimed += _outside(list(self._knowledge.lists.mentions(passage)), claimed)
+    def _names_and_terms(self, passage: Passage, literal: list[Mention]) -> dict[Span, Name]:
+        """Patterns win over word lists, and those over the lexicon's names. No term lies within any of them."""
         terms, known = self._terms(passage), self._linker.known(passage)
-        meanings = {(name.start, name.end): name.verdict for name in terms + known}
+        listed = list(self._knowledge.lists.names(passage))
+        meanings = {(name.start, name.end): name.verdict for name in terms + known + listed}
         for short, span in acronyms.definitions(passage):
             self._linker.define(passage.keys[short], meanings.get(span))
-        claimed += _outside([self._name(passage, name) for name in self._linker.link(passage, known)], claimed)
-        return claimed + _outside(
-            [Mention(term.verdict.key, *passage.offsets(term.start, term.end)) for term in terms], claimed
-        )
+        claimed = [(mention.start, mention.end) for mention in literal]
+        tagged = {}
+        for found in (listed, self._linker.link(passage, known), terms):
+            claimed.sort()
+            starts, reaches = [start for start, _ in claimed], list(accumulate((end for _, end in claimed), max))
+            for name in found:
+                start, end = passage.offsets(name.start, name.end)
+                if not (before := bisect_right(starts, start)) or reaches[before - 1] < end:
+                    tagged[name.start, name.end] = name
+                    claimed.append((start, end))
+        return tagged
+
+    def _relations(self, passage: Passage, tagged: dict[Span, Name]) -> Iterator[Relation]:
+        if indicators := self._knowledge.indicators.get(self._text.language):
+            yield from relations(passage, indicators, tagged, self._setup.models.get(self._text.language))
+
+    def _end(self, passage: Passage, end: End) -> Mention:
+        if end.name:
+            return self._mention(passage, end.name)
+        key, label = "term:" + "-".join(passage.bases[end.start : end.end]), passage.spelling(end.start, end.end)
+        if passage.cases[end.start] != RUNNING and label == label.capitalize():
+            label = label[0].lower() + label[1:]
+        self._labels.setdefault(key, Tag(key, "", label))
+        return Mention(key, *passage.offsets(end.start, end.end))
 
     def _literals(self, passage: Passage) -> Iterator[Mention]:
         for literal in literals(passage.text, passage.language, self._knowledge.scheme.patterns):
@@ -70,20 +98,12 @@ class _Document:
         verdicts = self._lexicon.verdicts(passage.language.code, (key for key, _, _ in spans))
         return [Name(start, end, key, verdicts[key]) for key, start, end in spans if key in verdicts]
 
-    def _name(self, passage: Passage, name: Name) -> Mention:
-        offsets = passage.offsets(name.start, name.end)
-        reading = self._knowledge.scheme.type_read_as(self._readings.get(offsets, ""))
-        if not reading and passage.cases[name.start] == RUNNING and names.cue(passage, name.start, name.end) == PERSON:
-            reading = PERSON
-        return Mention(name.verdict.key, *offsets, reading if name.verdict.type else "", is_alias(name))
-
-
-def _outside(mentions: list[Mention], claimed: list[Mention]) -> list[Mention]:
-    """The mentions that lie within none of the claimed ones, which do not nest."""
-    spans = sorted((mention.start, mention.end) for mention in claimed)
-    starts = [start for start, _ in spans]
-    return [
-        mention
-        for mention in mentions
-        if not (before := bisect_right(starts, mention.start)) or spans[before - 1][1] < mention.end
-    ]
+    def _mention(self, passage: Passage, name: Name) -> Mention:
+        offsets, reading = passage.offsets(name.start, name.end), ""
+        if name.verdict.key in self._knowledge.lists.tags:
+            reading = self._knowledge.lists.tags[name.verdict.key].type
+        elif name.verdict.type:
+            reading = self._knowledge.scheme.type_read_as(self._readings.get(offsets, ""))
+            if not reading and names.is_titled(passage, name.start, name.end):
+                reading = PERSON
+        return Mention(name.verdict.key, *offsets, reading, is_alias(name))

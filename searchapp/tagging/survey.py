@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from searchapp.tagging import acronyms
 from searchapp.tagging.entities import names
-from searchapp.tagging.entities.votes import readings
+from searchapp.tagging.entities.readings import readings
 from searchapp.tagging.evidence import NameEvidence, PhraseEvidence, WordEvidence, add_tally
 from searchapp.tagging.knowledge import Knowledge, Setup
 from searchapp.tagging.lexicon import PlacedReading
@@ -104,8 +104,11 @@ def _count_names(passage: Passage, index: int, findings: Findings, knowledge: Kn
         name = findings.names[key]
         name.documents += 1
         name.language = passage.language.code
-        best = max(runs, key=lambda run: names.stands_out(passage, *run))
-        add_tally(name.spellings, {passage.spelling(*best): 1 if names.stands_out(passage, *best) else 1 / 8})
+        best = max(runs, key=lambda run: names.stands_out(passage, run[0]))
+        running = names.stands_out(passage, best[0])
+        name.running += running
+        add_tally(name.spellings, {passage.spelling(*best): 1 if running else 1 / 8})
+        add_tally(name.signs, {sign: 1 for run in runs for sign in names.signs(passage, *run)})
         spots = findings.name_spots[key]
         spots.append((index, *best))
         expansions |= {(short, key): None for short in names.short_forms(passage, *best) if short != key}
@@ -134,7 +137,7 @@ def _note_parts_of_speech(window: Window, parts: str, findings: Findings) -> Non
     for key, left, right in candidates(passage, first, last):
         if passage.cases[right - 1] == RUNNING:
             findings.phrases[key].reads += 1
-            findings.phrases[key].nominal += is_noun_phrase(parts[left - start : right - start], passage.language)
+            findings.phrases[key].nominal += is_noun_phrase(parts[: left - start][-1:], parts[left - start : right - start], passage.language)
 
 
 def _read_names(task: Task, passages: list[Passage], findings: Findings) -> None:
@@ -180,7 +183,7 @@ def _note_names(
         name.language = passage.language.code
         name.votes[label] = name.votes.get(label, 0) + 1
         if label:
-            name.running += names.stands_out(passage, start, end)
+            name.running += names.stands_out(passage, start)
             add_tally(name.spellings, {passage.spelling(start, end): 1 / 4})
             findings.readings[digest].append((*passage.offsets(start, end), label))
 

@@ -38,6 +38,7 @@ _TOKEN = r"""(?x)(
     | ['’][sS]\b
     | \n\s*\n | \t | [ ]{{3,}}+(?<=\S[ ]{{3}})[ ]* | (?<=\S)[ ]{{4,}}+
     | (?: (?<![^\n]{{45}}) | (?<=[^\n]{{130}}) | (?=\n[ ]{{3}}) ) \n (?![ ]*+[a-z])  # not a wrapped line
+    | \n (?=[\w-]{{2,30}}:\s)                             # before a field of a form or mail
     | \S
 )"""
 _NOT_A_WORD = re.compile(r"[_@/\\=]|\w\.\w\w|\w\w\.\w|\d\D+\d+\D+\d")
@@ -71,7 +72,7 @@ class Tokenizer(dict[str, Word]):
             return Word("", "", "x")
         if len(self) >= _REMEMBERED_WORDS:
             self.clear()
-        key = token.lower() if token.isascii() and token.isalpha() else key_of(token)
+        key = key_of(token)
         shape = self._shape(token, key)
         if shape == "A" and token[-1] == "s":  # NGOs
             key = key[:-1]
@@ -87,6 +88,8 @@ class Tokenizer(dict[str, Word]):
             return "." if token in ".!?。" else "," if len(token) <= 2 else "x"
         if key in language.numbers or (token[0].isdigit() and not re.fullmatch(r"\d{1,2}[A-Z]\w*", token)):
             return "9"
+        if token[-1].isdigit() and key.rstrip("0123456789") in language.calendar:
+            return "d"
         if _NOT_A_WORD.search(token):
             return "f" if key in language.function_words else "x"
         if len(key) > 1 and token.removesuffix("s").isupper() and len(token.removesuffix("s")) > 1:

@@ -18,4 +18,6 @@ pointing_words: andere weitere folgende letzte nächste neue verschiedene wichti
 empty_nouns: jahr monat woche tag stunde beispiel art
 name_links: von für und & van der
 titles: herr herrn frau dr prof präsident präsidentin minister ministerin
+locatives: in nach bei aus
+acts: sagte sagt hat
 legal_forms: ag gmbh kg se ev

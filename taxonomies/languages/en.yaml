@@ -61,6 +61,11 @@ pointing_words: >
   overall particular past possible preceding previous prior proposed recent related relevant remaining respective
   resulting separate significant similar slight smaller smallest specific substantial subsequent sufficient suitable
   typical undisclosed unspecified upcoming useful usual various whole worse worst wrong
+# Adjectives of opinion, which are left off the ends of a relation.
+judging_words: >
+  attractive central classic critical crucial dangerous decent easy essential famous fine fundamental interesting leading
+  notable novel perfect popular potent powerful prominent promising rare reasonable successful unique valuable vital
+  well-known wonderful
 # Words so general that a phrase with one is a term only when it is a set expression, as "current account" is.
 vague_words: >
   average basic broad clear common complete current early effective few final first full future general good hard heavy
@@ -84,6 +89,21 @@ titles: >
   sen governor gov mayor councillor chancellor judge ambassador commissioner director manager officer spokesman
   spokeswoman representative rep congressman lt col sgt capt colonel lieutenant captain sergeant admiral
 legal_forms: inc incorporated corp corporation co ltd limited plc llc llp lp ag gmbh sa nv bv ab spa pty
+# Everyday words that often end an organisation's name, without proving it one.
+company_words: >
+  associates band brothers capital center centre church communications consulting corps electric energy engineering
+  enterprises exchange express force foods herald house insurance international journal labs media motors network news
+  pictures post press productions railroad railway records reserve resources securities service services solutions
+  studios systems technologies times trust united
+compass: north south east west northeast northwest southeast southwest
+nationality_ending: (an|ish|ese|i|ic|ch|ist|ss|ab|ew|ek|iet|lim|du|crat|ive|ant|ite|rb|urk|oat|sh)s?$
+# After a name, words that show it to own or do things, as people and organisations can.
+acts: >
+  s said says told announced reported agreed decided signed hired employs bought sold won wrote writes asked who
+  spokesman officials official employees staff
+# Before a name, words that suggest a place.
+locatives: in near outside across throughout northern southern eastern western central north south east west downtown
+indefinite: a an
 # The head of a name (its last word, or the one before "of") that gives away its type.
 heads:
   ORG: >
@@ -94,11 +114,11 @@ heads:
     society team union university utilities
   PLACE: >
     airport avenue bay beach boulevard bridge canal canyon city coast county creek dam desert district gulf harbor
-    harbour highway island islands lake mountain mountains ocean park peninsula province region republic reservoir
+    falls flats heights hills springs harbour highway island islands lake mountain mountains ocean park peninsula province region republic reservoir
     river road sea square station strait street township valley village
   EVENT: battle championship championships conference cup festival games olympics revolution summit tournament war
   LAW: accord act agreement amendment charter constitution convention directive regulation regulations treaty
   WORK: award guide guidelines handbook manual plan policy prize report strategy
 # Heads that come first, as in "Lake Erie".
 leading_heads:
-  PLACE: cape fort lake mount mt port river
+  PLACE: cape san santa fort lake mount mt port river

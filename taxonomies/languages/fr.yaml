@@ -49,6 +49,8 @@ partitives: >
 name_links: de d du des de-la de-l et & pour sur van von
 titles: mme mlle monsieur madame dr pr président présidente ministre directeur directrice maire
 legal_forms: sa sarl sas inc ltée
+locatives: à au en près
+indefinite: un une
 heads:
   ORG: >
     agence assemblée association autorité banque bureau comité commission conseil cour direction fédération fondation

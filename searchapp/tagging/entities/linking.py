@@ -133,7 +133,7 @@ def _may_stand_for(passage: Passage, start: int, end: int, own: Name | None, ful
     language, key = passage.language, passage.keys[start]
     if f"-{key}-" not in f"-{full.key.partition(':')[2]}-":  # initials
         return passage.shapes[start] == "A"
-    if end - start == 1 and language.commonness(key) >= 4.5 and not names.stands_out(passage, start, end):
+    if end - start == 1 and language.commonness(key) >= 4.5 and not names.stands_out(passage, start):
         return full.type == PERSON and language.commonness(key) < 5
     if full.type == PERSON:
         return not own or own.verdict.type != PLACE or passage.keys[start - 1] not in ("in", "of", "to", "from")

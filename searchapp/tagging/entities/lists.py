@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 
 from searchapp.errors import SearchappError
-from searchapp.records import Mention, Tag
+from searchapp.records import Tag
+from searchapp.tagging.evidence import Verdict
+from searchapp.tagging.entities.linking import Name
 from searchapp.tagging.entities.scheme import Scheme
 from searchapp.tagging.language import key_of
 from searchapp.tagging.rules import read_lines
@@ -28,26 +30,24 @@ class WordLists:
                     self._entries.setdefault(letters, (tag, name))
                     self._beginnings.update(letters[:length] for length in range(1, len(letters) + 1))
 
-    def mentions(self, passage: Passage) -> Iterator[Mention]:
+    def names(self, passage: Passage) -> Iterator[Name]:
         """The longest entry at each place, whatever its spaces and hyphens, and in the plural too."""
-        keys, reached = passage.keys, 0
-        for start in [
-            at for at, base in enumerate(passage.bases) if _letters(base)[:-1] in self._beginnings or len(base) == 1
-        ]:
-            if start < reached or not keys[start][:1].isalnum():
-                continue
+        keys, bases, reached = passage.keys, passage.bases, 0
+        openers = {key for key in {*keys, *bases} if key[:1].isalnum() and _letters(key) in self._beginnings}
+        for start in [index for index, key in enumerate(keys) if key in openers or bases[index] in openers]:
             letters, found = "", None
-            for end in range(start + 1, len(keys) + 1):
-                entry = self._entries.get(letters + _letters(keys[end - 1]))
-                entry = entry or self._entries.get(letters + _letters(passage.bases[end - 1]))
-                if entry and keys[end - 1][:1].isalnum() and _case_fits(entry[1], passage, start, end):
-                    found, reached = entry, end
-                letters += _letters(keys[end - 1])
-                if letters not in self._beginnings or passage.shapes[end - 1] in ".|":
+            for last in range(start, len(keys) if start >= reached else 0):
+                entry = self._entries.get(letters + _letters(keys[last]))
+                entry = entry or self._entries.get(letters + _letters(bases[last]))
+                if entry and keys[last][:1].isalnum() and _case_fits(entry[1], passage, start, last + 1):
+                    tag, name = entry
+                    found = Name(start, last + 1, key_of(name), Verdict(tag.key, tag.label, tag.type))
+                letters += _letters(keys[last])
+                if letters not in self._beginnings or passage.shapes[last] in ".|":
                     break
             if found:
-                tag, name = found
-                yield Mention(tag.key, *passage.offsets(start, reached), tag.type, alias=name != tag.label)
+                reached = found.end
+                yield found
 
 
 def _letters(key: str) -> str:

@@ -3,12 +3,16 @@
 import re
 from collections.abc import Container, Iterator
 
+from itertools import pairwise
+
 from searchapp.tagging.entities.scheme import ORG, PERSON, PLACE
 from searchapp.tagging.tokens import OPENING, RUNNING, SHOUTED, Passage, Span
 
 MOST_TOKENS = 9
 EVERYDAY = 4.0
 """The commonness from which a word is likely to be capitalised for other reasons than being a name."""
+
+ACTING, COUNTABLE, LOCATED = "acting", "countable", "located"
 
 _CAPITALS = re.compile(r"[CAI]+")
 _CAPITALS_AND_TITLES = re.compile(r"[CAIT]+")
@@ -51,13 +55,13 @@ def trimmed(passage: Passage, start: int, end: int) -> Span | None:
     if end - start > MOST_TOKENS or not shapes[start:end].strip("I") or _is_label(passage, start, end):
         return None
     pieces = [piece.span() for piece in _CAPITALS_AND_TITLES.finditer(shapes, start, end)]
-    linked = all(_link(passage, left[1], right[0], ()) for left, right in zip(pieces, pieces[1:], strict=False))
+    linked = all(_link(passage, left[1], right[0], ()) for left, right in pairwise(pieces))
     return (start, end) if linked else None
 
 
 def cue(passage: Passage, start: int, end: int) -> str:
     """The type that a name's own words, or a title before it, give away."""
-    language, keys = passage.language, passage.keys[start:end]
+    language, keys, shapes = passage.language, passage.keys[start:end], passage.shapes[start:end]
     if len(keys) > 1:
         if keys[-1] in language.legal_forms:
             return ORG
@@ -65,11 +69,16 @@ def cue(passage: Passage, start: int, end: int) -> str:
         head = keys[0] if language.head_first else keys[link - 1]
         for heads, word in ((language.heads, head), (language.heads, keys[-1]), (language.leading_heads, keys[0])):
             for type, words in heads.items():
-                if word in words and not (type == PLACE and follows_title(passage, start)):
+                if word in words and not (type == PLACE and (follows_title(passage, start) or "A" in shapes)):
                     return type
-    if follows_title(passage, start) and re.fullmatch("[CI]{0,2}C", passage.shapes[start:end]):
-        return PERSON if language.commonness(keys[-1]) < EVERYDAY or len(passage.keys[start - 1]) <= 4 else ""
-    return ""
+    return PERSON if is_titled(passage, start, end) else ""
+
+
+def is_titled(passage: Passage, start: int, end: int) -> bool:
+    """ "Ms Ruiz" and "Governor Ana Ruiz", but not "Manager Training"."""
+    if not follows_title(passage, start) or not re.fullmatch("[CI]{0,2}C", passage.shapes[start:end]):
+        return False
+    return len(passage.keys[start - 1]) <= 4 or passage.language.commonness(passage.keys[end - 1]) < EVERYDAY
 
 
 def is_certain(passage: Passage, start: int, end: int) -> bool:
@@ -87,10 +96,25 @@ def follows_title(passage: Passage, start: int) -> bool:
     return start > 0 and passage.shapes[start - 1] == "T"
 
 
-def stands_out(passage: Passage, start: int, end: int) -> bool:
+def stands_out(passage: Passage, start: int) -> bool:
     """Its capitals are not explained by its place in a heading or at the start of a sentence."""
-    case = passage.cases[end - 1]
-    return case == RUNNING or (case == OPENING and passage.shapes[start] == "A")
+    case = passage.cases[start]
+    return case == RUNNING or (case == OPENING and passage.shapes[start] != "C")
+
+
+def signs(passage: Passage, start: int, end: int) -> Iterator[str]:
+    """What the neighbouring words suggest that a name is."""
+    language, shapes = passage.language, passage.shapes
+    before, after = passage.keys[start - 1] if start else "", "".join(passage.keys[end : end + 1])
+    alone = shapes[end : end + 1] not in ("w", "C", "A")
+    if after in language.acts:
+        yield ACTING
+    elif alone and (before in language.indefinite or (shapes[end - 1] == "A" and passage.tokens[end - 1][-1] == "s")):
+        yield COUNTABLE
+    elif alone and before in language.locatives:
+        yield LOCATED
+    elif after == "," and shapes[end + 1 : end + 2] == "C" or (before == "," and shapes[start - 2 : start - 1] == "C"):
+        yield LOCATED  # Truro, Cornwall
 
 
 def short_forms(passage: Passage, start: int, end: int) -> Iterator[str]:
@@ -123,6 +147,8 @@ def _joined(passage: Passage, capitals: re.Pattern[str], refused: Container[str]
 
 def _link(passage: Passage, start: int, end: int, refused: Container[str]) -> bool:
     link, language = "-".join(passage.keys[start:end]), passage.language
+    if link == "and" and passage.keys[end] in language.legal_forms:  # Smith and Co
+        return True
     if link == ",":  # Acme, Inc.
         return passage.keys[end] in language.legal_forms and len(passage.keys[end]) > 2
     return link in language.name_links and link not in refused and passage.keys[start - 1] not in language.legal_forms

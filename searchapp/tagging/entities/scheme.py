@@ -9,7 +9,9 @@ from searchapp.analysis import slug
 from searchapp.settings import Settings
 from searchapp.tagging.rules import SCHEME, list_files, read_yaml
 
-PERSON, ORG, PLACE = "PERSON", "ORG", "PLACE"
+PERSON, ORG, PLACE, NATIONALITY, OTHER = "PERSON", "ORG", "PLACE", "NATIONALITY", "OTHER"
+CUE = "!"
+"""Before a type, marks a reading that comes from a name's own words or its title rather than from the model."""
 
 
 class EntityType(BaseModel):
@@ -24,7 +26,7 @@ class Scheme:
     def __init__(self, groups: dict[str, dict[str, EntityType]], lists: list[Path]) -> None:
         self._facets = {name.upper(): group.lower() for group, types in groups.items() for name in types}
         self._types = {name.upper(): entry for types in groups.values() for name, entry in types.items()}
-        self._labels = {label: name for name, entry in self._types.items() for label in (name, *entry.model)}
+        self._labels = {label: name for name, entry in self._types.items() for label in (CUE + name, *entry.model)}
         self._names = {
             _plain(spelling): name for name, entry in self._types.items() for spelling in (name, *entry.names)
         }

@@ -1,51 +1,25 @@
-"""Collecting readings of names, and deciding by them which names are entities, and of what type."""
+"""Which names are entities, and of what type.
+
+The model's readings are votes. Away from news it calls any capitalised words a person or a company, so a type must
+also be borne out by the name's words or by how the corpus uses it. A name that is real but unproven gets OTHER.
+"""
 
 import math
+import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import cached_property
 
 from searchapp.tagging.acronyms import is_acronym
-from searchapp.tagging.entities import names
-from searchapp.tagging.entities.places import Place
-from searchapp.tagging.entities.scheme import ORG, PERSON, PLACE, Scheme
+from searchapp.tagging.entities.names import ACTING, COUNTABLE, EVERYDAY, LOCATED
+from searchapp.tagging.entities.people import given_names, surnames
+from searchapp.tagging.entities.places import Place, Size
+from searchapp.tagging.entities.scheme import CUE, NATIONALITY, ORG, OTHER, PERSON, PLACE, Scheme
 from searchapp.tagging.evidence import NameEvidence, PhraseEvidence, Verdict, WordEvidence, commonest
 from searchapp.tagging.language import Language, key_of
-from searchapp.tagging.tokens import Passage, Span
 
 _DOMINANT = 0.7
-
-
-class Reading(NamedTuple):
-    start: int
-    end: int
-    label: str
-    """Empty for capitalised words that are no entity."""
-
-
-def readings(passage: Passage, runs: Sequence[Span], marked: Sequence[tuple[int, int, str]]) -> Iterator[Reading]:
-    """What the runs turned out to be, from what the model marked among them and from their own words."""
-    entities = {span: label for start, end, label in marked if (span := names.trimmed(passage, start, end))}
-    for start, end in runs:
-        if any(first <= start and end <= last and last - first > end - start for first, last in entities):
-            continue
-        whole = (
-            (start, end) in entities or not passage.shapes[start:end].strip("CAI") or not _overlap(entities, start, end)
-        )
-        if whole and end - start <= names.MOST_TOKENS and names.cue(passage, start, end):
-            entities = {span: label for span, label in entities.items() if span[1] <= start or end <= span[0]}
-            entities[start, end] = ""
-        entities.setdefault((start, end), "")
-    for (start, end), label in entities.items():
-        if label or end - start <= names.MOST_TOKENS:
-            inner = not label and any(
-                start <= first and last <= end and marks for (first, last), marks in entities.items()
-            )
-            yield Reading(start, end, "" if inner else names.cue(passage, start, end) or label)
-
-
-def _overlap(entities: dict[Span, str], start: int, end: int) -> bool:
-    return any(first < end and start < last for first, last in entities)
+_CODE_LIKE = re.compile(r"\d|[+#]|[A-Z]{2}|(?<!Mc)(?<!Mac)(?<!De)(?<!Di)(?<!La)(?<!Le)(?<!Van)(?<=[a-z])[A-Z]")
 
 
 class Ballot:
@@ -61,98 +35,184 @@ class Ballot:
         word: Callable[[str], WordEvidence],
         phrase: Callable[[str], PhraseEvidence],
     ) -> None:
-        self.key, self.name, self.language, self.place = key, name, language, place
+        self.key, self.name, self.language, self.place, self._word = key, name, language, place, word
         self.spelling = commonest(name.spellings)
         self.words = [key_of(word) for word in self.spelling.split()] or [key]
         self.votes: Counter[str] = Counter()
+        self.cues: Counter[str] = Counter()
         for label, count in name.votes.items():
-            self.votes[scheme.type_read_as(label)] += int(count)
-        base = language.base(key)
-        self.usage = word(base) if len(self.words) == 1 else phrase(base)
-        self.word_usages = [word(language.base(part)) for part in self.words]
+            (self.cues if label.startswith(CUE) else self.votes)[scheme.type_read_as(label)] += int(count)
+        self.usage = word(language.base(key)) if len(self.words) == 1 else phrase(language.base(key))
 
-    @property
+    def is_ordinary(self, word: str) -> bool:
+        """The corpus also writes it in lower case, or the language uses it all the time."""
+        usage = self._word(self.language.base(word))
+        return usage.lower > 0.1 * usage.capital or self.language.commonness(word) >= 5.5
+
+    def is_rare(self, word: str) -> bool:
+        return not self.is_ordinary(word) and self.language.commonness(word) < EVERYDAY
+
+    def sign(self, kind: str) -> float:
+        """The share of its documents that use it so."""
+        return self.name.signs.get(kind, 0) / max(1, self.name.documents)
+
+    @cached_property
     def is_everyday(self) -> bool:
-        """Made of words that are common in the language, or that this corpus also writes in lower case."""
-        pairs = zip(self.words, self.word_usages, strict=True)
-        return all(usage.lower > 0.1 * usage.capital or self.language.commonness(word) >= 5.5 for word, usage in pairs)
+        return all(map(self.is_ordinary, self.words))
 
-    def elect(self) -> str:
-        """The type; empty if this is no entity."""
-        votes = self.votes.copy()
-        if self.place and not self.place.is_city:
-            return PERSON if votes[PERSON] > 2 * votes[PLACE] + 1 else PLACE
-        if self.place and not self.is_everyday:
-            votes[PLACE] += 1 + votes[ORG] + votes.pop("", 0)
+    @cached_property
+    def is_code_like(self) -> bool:
+        """As GitHub, PDF and A340 are, and the names of people and places are not."""
+        return bool(_CODE_LIKE.search(self.spelling))
+
+    @cached_property
+    def is_personal(self) -> bool:
+        """Built like a person's full name."""
+        first, last = self.words[0], self.words[-1]
+        if not 2 <= len(self.words) <= 4 or self.is_code_like or self.words[1] in ("of", "and", "for", "&"):
+            return False
+        if first.partition("-")[0] in given_names():
+            if last in surnames():
+                return not (self.is_ordinary(first) and self.is_ordinary(last)) or self.votes[PERSON] > 0
+            return self.is_rare(last) and (not self.is_ordinary(first) or self.votes[PERSON] > 0)
+        return len(self.words) == 2 and self.is_rare(first) and last in surnames() and not self.is_ordinary(last)
+
+    @cached_property
+    def type(self) -> str:
+        """Empty if this is no entity."""
+        votes, place = self.votes + self.cues, self.place
+        if place and place.size == Size.REGION:
+            return PERSON if votes[PERSON] > 2 * votes[PLACE] + 1 and self.sign(LOCATED) < 0.2 else PLACE
+        if self.cues.total() >= 0.25 * votes.total() > 0:
+            return _elected(self.cues)
+        if place and not self.is_everyday and (votes[PLACE] or self.sign(LOCATED) >= 0.2 or place.size == Size.CITY):
+            votes[PLACE] += 1 + votes.pop("", 0) + votes[ORG] * (place.size == Size.CITY)
+            if _elected(votes) == PLACE:
+                return PLACE
+        if self.is_personal and (votes[PERSON] or not (votes[PLACE] or (votes[ORG] > 2 and self.sign(ACTING) > 0.3))):
+            return PERSON
         against = votes.pop("", 0)
-        if not votes or votes.total() < against * (1 if self.is_everyday else 0.5):
+        if votes and votes.total() >= against * (1 if self.is_everyday else 0.5):
+            elected = _elected(votes)
+            if _PROOFS.get(elected, _is_distinctive)(self):
+                return elected
+        elif self.is_everyday or not self.name.reads:
             return ""
-        return min(votes, key=lambda type: (-votes[type], type))
+        return OTHER if self.name.running and self.name.documents >= (3 if self.is_everyday else 2) else ""
+
+
+def _is_person(ballot: Ballot) -> bool:
+    words = ballot.words
+    if ballot.is_code_like:
+        return False
+    if len(words) == 1:
+        return not ballot.is_everyday and (words[0] in surnames() or ballot.sign(ACTING) >= 0.3)
+    named = [word for word in words if len(word) > 1 and word not in ballot.language.name_links] or words
+    if len(named) < len(words) and len(words[-1]) > 1 and not ballot.is_ordinary(words[-1]):  # J. Smith
+        return True
+    known = [word in given_names() or word in surnames() for word in named]
+    return all(map(ballot.is_rare, named)) or (any(known) and not any(map(ballot.is_ordinary, named)))
+
+
+def _is_organisation(ballot: Ballot) -> bool:
+    """It acts or owns; else its name must not end like a common noun phrase, nor recur without ever acting."""
+    if ballot.sign(ACTING) >= 0.1:
+        return True
+    if len(ballot.words) == 1:
+        return ballot.name.documents == 1 and not ballot.is_code_like and not ballot.is_everyday
+    return not ballot.is_ordinary(ballot.words[-1]) or ballot.words[-1] in ballot.language.company_words
+
+
+def _is_place(ballot: Ballot) -> bool:
+    consistent = ballot.votes[PLACE] >= _DOMINANT * ballot.votes.total()
+    ends_well = not ballot.is_ordinary(ballot.words[-1]) or ballot.words[-1] in ballot.language.compass
+    return consistent and ends_well and not ballot.is_code_like and ballot.sign(LOCATED) >= 0.2
+
+
+def _is_nationality(ballot: Ballot) -> bool:
+    ending = ballot.language.nationality_ending
+    return bool(ending and ending.search(ballot.key)) and not ballot.is_ordinary(ballot.words[-1])
+
+
+def _is_distinctive(ballot: Ballot) -> bool:
+    """For products, events and works, which the small models seldom get right at one reading."""
+    return not ballot.is_everyday and ballot.votes.most_common(1)[0][1] >= 2
+
+
+_PROOFS = {PERSON: _is_person, ORG: _is_organisation, PLACE: _is_place, NATIONALITY: _is_nationality}
 
 
 def is_common_noun(ballot: Ballot) -> bool:
     """The corpus often writes it in lower case: "Board", "Annual Leave"."""
-    if ballot.place and not ballot.place.is_city:
+    usage = ballot.usage
+    if ballot.place and ballot.place.size == Size.REGION:
         return False
-    if is_acronym(ballot.spelling) and len(ballot.key) <= 4:
-        return ballot.usage.lower > ballot.usage.capital
-    return ballot.usage.lower > (0.3 if len(ballot.words) == 1 else 1) * ballot.usage.capital
+    single = len(ballot.words) == 1 and not is_acronym(ballot.spelling)
+    return usage.lower > (0.3 if single else 1) * usage.capital
 
 
 def is_heading(ballot: Ballot) -> bool:
-    """Everyday words, capitalised only where any word would be."""
-    common = len(ballot.words) == 1 and ballot.language.commonness(ballot.key) >= 3.5
-    return not ballot.name.running and not ballot.place and (ballot.is_everyday or common)
+    """Its first word is an ordinary one, capitalised only where any word would be: "Click Save"."""
+    first = ballot.words[0]
+    if ballot.name.running or ballot.place or ballot.is_personal or ballot.words[-1] in ballot.language.legal_forms:
+        return False
+    return ballot.is_ordinary(first) or (len(ballot.words) == 1 and ballot.language.commonness(first) >= 3)
 
 
 def is_bare_head(ballot: Ballot) -> bool:
-    """Stands for a different body in each document: "the Commission", "Inc"."""
+    """Stands for a different thing in each document: "the Commission", "Holdings Inc"."""
     language = ballot.language
-    return any(ballot.key in words for words in (*language.heads.values(), language.legal_forms))
+    words = [word for word in ballot.words if word not in language.legal_forms]
+    return len(words) <= 1 and all(word in language.all_heads or word in language.company_words for word in words)
+
+
+def is_countable(ballot: Ballot) -> bool:
+    """Takes "a" or a plural, as "a PDF" and "APIs" do."""
+    return ballot.type in (ORG, OTHER) and not ballot.cues and ballot.sign(COUNTABLE) > max(0.15, ballot.sign(ACTING))
 
 
 def is_too_short(ballot: Ballot) -> bool:
-    return len(ballot.key.replace("-", "")) < 3 and not ballot.place
+    return len(ballot.key.replace("-", "")) < 3 and not ballot.place and ballot.sign(ACTING) < 0.2
 
 
-def is_shared_name(ballot: Ballot) -> bool:
-    """A first name or surname that several people here bear."""
-    return len(ballot.name.expansions) >= 3 and ballot.elect() == PERSON
+def is_part_of_a_name(ballot: Ballot) -> bool:
+    """A first name alone, or a surname that several people here bear."""
+    if len(ballot.words) > 1 or ballot.type not in (PERSON, OTHER):
+        return False
+    return len(ballot.name.expansions) >= 3 if ballot.type == PERSON else ballot.key in given_names()
 
 
-RULES = is_common_noun, is_heading, is_bare_head, is_too_short, is_shared_name
+RULES = is_common_noun, is_heading, is_bare_head, is_countable, is_too_short, is_part_of_a_name
 
 
 def judge_name(ballot: Ballot) -> Verdict | None:
-    type = ballot.elect()
-    if not type or not ballot.spelling or any(rule(ballot) for rule in RULES):
+    if not ballot.type or any(rule(ballot) for rule in RULES):
         return None
     ordinary = len(ballot.words) == 1 and (ballot.is_everyday or len(ballot.key) <= 2)
-    score = round(1 - 1 / (1 + math.log(2 + ballot.name.documents) / 2), 4)
-    if ballot.place and type == PLACE:
-        return Verdict(f"entity:{ballot.place.key}", ballot.place.name, type, 1, ordinary)
-    return Verdict(f"entity:{ballot.key}", ballot.spelling, type, score, ordinary)
+    if ballot.place and ballot.type == PLACE:
+        return Verdict(f"entity:{ballot.place.key}", ballot.place.name, PLACE, 1, ordinary)
+    score = round(math.log(2 + ballot.name.documents) / (2 + math.log(2 + ballot.name.documents)), 4)
+    return Verdict(f"entity:{ballot.key}", ballot.spelling, ballot.type, score, ordinary)
 
 
 def judge_short_name(ballot: Ballot, full: Callable[[str], Verdict | None]) -> Verdict | None:
     """The tag of the one full name that an acronym or a surname stands for throughout the corpus, if there is one."""
-    expansions = ballot.name.expansions
+    expansions, documents = ballot.name.expansions, ballot.name.documents
     key = commonest(expansions)
-    if not key or ballot.place or is_common_noun(ballot) or expansions[key] < _DOMINANT * sum(expansions.values()):
+    if not key or expansions[key] < _DOMINANT * sum(expansions.values()) or is_common_noun(ballot):
         return None
-    verdict = full(key)
-    if not verdict or not verdict.key:
+    if (ballot.place and ballot.type == PLACE) or not (verdict := full(key)):
         return None
-    if is_acronym(ballot.spelling) and ballot.key not in key.split("-"):
+    words = key.split("-")
+    if is_acronym(ballot.spelling) and ballot.key not in words:
         # Two letters stand for too many things to trust one definition far.
-        fits = len(ballot.key) > 2 or expansions[key] >= 0.1 * ballot.name.documents
+        fits = expansions[key] >= (0.005 if len(ballot.key) > 2 else 0.1) * documents
+    elif verdict.type == PERSON:
+        fits = words[-1] == ballot.key and expansions[key] >= 0.02 * documents and not ballot.is_everyday
     else:
-        place = 0 if verdict.type == ORG else -1
-        fits = (
-            verdict.type in (PERSON, ORG)
-            and verdict.type == ballot.elect()
-            and key.split("-")[place] == ballot.key
-            and expansions[key] >= (0.4 if verdict.type == ORG else 0.1) * ballot.name.documents
-            and not is_bare_head(ballot)
-        )
+        fits = verdict.type == ballot.type == ORG and words[0] == ballot.key and expansions[key] >= 0.4 * documents
     return verdict._replace(ordinary=ballot.is_everyday or len(ballot.key) <= 3) if fits else None
+
+
+def _elected(votes: Counter[str]) -> str:
+    return min(votes, key=lambda type: (-votes[type], type))

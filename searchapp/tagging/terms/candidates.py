@@ -71,15 +71,21 @@ def observe(phrase: PhraseEvidence, passage: Passage, start: int, end: int) -> N
             phrase.lower += 1
         elif shapes[start] != "w" or passage.language.head_first:
             phrase.capital += 1
-    neighbours = range(max(0, start - 2), min(len(shapes), end + 2))
+    phrase.before_number += shapes[end : end + 1] == "9"
+    before, after = shapes[max(0, start - 2) : start].rpartition("|")[2], shapes[end : end + 2].partition("|")[0]
+    neighbours = range(start - len(before), end + len(after))
     context = " ".join([passage.bases[index] for index in neighbours if shapes[index] != "9"])
     phrase.contexts |= 1 << zlib.crc32(context.encode(errors="replace")) % CONTEXT_BITS
     spelling = passage.spelling(start, end)
-    phrase.spellings[spelling] = phrase.spellings.get(spelling, 0) + _SPELLING_WEIGHTS[passage.cases[start]]
+    weight = _SPELLING_WEIGHTS[passage.cases[start]] / (32 if shapes[end - 1] in "CT" else 1)
+    phrase.spellings[spelling] = phrase.spellings.get(spelling, 0) + weight
 
 
-def is_noun_phrase(parts_of_speech: str, language: Language) -> bool:
-    return bool((_HEAD_FIRST_NOUN_PHRASE if language.head_first else _NOUN_PHRASE).fullmatch(parts_of_speech))
+def is_noun_phrase(before: str, parts: str, language: Language) -> bool:
+    """By its parts of speech, and that of the word before: "the hiring manager" is one, "by hiring managers" not."""
+    if (parts[0] == "g" and before not in ("d", "j")) or (parts[0] == "e" and before in tuple("nspvr")):
+        return False
+    return bool((_HEAD_FIRST_NOUN_PHRASE if language.head_first else _NOUN_PHRASE).fullmatch(parts))
 
 
 def inner_phrases(key: str, language: Language) -> Iterator[str]:

@@ -7,13 +7,14 @@ from functools import cached_property
 from searchapp.tagging.evidence import PhraseEvidence, Verdict, WordEvidence, commonest
 from searchapp.tagging.language import Language, key_of
 
-_LEAST_SCORE = 0.2
+_LEAST_QUALITY = 0.3
+_LEAST_QUALITY_ONCE = 0.45
 _SET_EXPRESSION = 0.1
 
 
 def least_uses(corpus_words: int) -> int:
     """Chance alone repeats more phrases in a larger corpus."""
-    return 1 if corpus_words < 100_000 else 2 if corpus_words < 1_000_000 else 3 if corpus_words < 10_000_000 else 4
+    return 1 if corpus_words < 40_000 else 2 if corpus_words < 1_000_000 else 3 if corpus_words < 10_000_000 else 4
 
 
 class Candidate:
@@ -59,14 +60,21 @@ class Candidate:
         return (sum(here) - sum(map(self.language.commonness, self.words))) / len(here)
 
     @cached_property
-    def score(self) -> float:
-        uses = self.phrase.uses + 2 * bool(self.phrase.defined)
-        frequency = 1 - 1 / (1 + math.log(1 + uses) / 1.5)
+    def quality(self) -> float:
+        """From 0 to 1: how far it is a unit, specific to this corpus and able to stand alone."""
+        phrase = self.phrase
         unity = _ramp(math.log10(self.cohesion), -3, -0.7)
-        specific = _ramp(self.specificity, -0.3, 2)
-        standing = 0.5 + 0.5 * _ramp(min(self.phrase.closes, 2 * self.phrase.opens) / self.phrase.count, 0, 0.5)
+        specific = _ramp(self.specificity, -0.3, 1.7)
+        standing = _ramp(min(phrase.closes, 2 * phrase.opens) / phrase.count, 0, 0.5)
         plain = 0.8 if self.before_connector and not self.language.head_first else 1
-        return round(frequency * (0.4 + 0.6 * unity) * (0.3 + 0.7 * specific) * standing * plain, 4)
+        return (0.4 + 0.6 * unity) * (0.3 + 0.7 * specific) * (0.5 + 0.5 * standing) * plain
+
+    @property
+    def score(self) -> float:
+        """Quality, weighed by how widely it is used."""
+        uses = self.phrase.uses + 2 * bool(self.phrase.defined)
+        spread = math.sqrt(uses * min(uses, 5 * self.phrase.documents))
+        return round(self.quality * min(1, math.log(2 + spread) / math.log(100 + self.size / 1000)), 4)
 
 
 def is_rare_or_boilerplate(candidate: Candidate) -> bool:
@@ -115,6 +123,11 @@ def has_unit(candidate: Candidate) -> bool:
     return any(word.count >= 5 and word.after_number > 0.5 * word.count for word in words)
 
 
+def labels_a_figure(candidate: Candidate) -> bool:
+    """Nearly always stands before a number, as the rows of a table do: "shr loss 5 cts"."""
+    return candidate.phrase.before_number > 0.7 * candidate.phrase.count
+
+
 def repeats_a_word(candidate: Candidate) -> bool:
     return len(set(candidate.words)) < len(candidate.words)
 
@@ -126,7 +139,7 @@ def is_not_a_noun_phrase(candidate: Candidate) -> bool:
 
 
 def is_weak(candidate: Candidate) -> bool:
-    return candidate.score < _LEAST_SCORE and not candidate.phrase.defined
+    return candidate.quality < (_LEAST_QUALITY if candidate.phrase.count > 1 else _LEAST_QUALITY_ONCE) and not candidate.phrase.defined
 
 
 BEFORE_READING = (
@@ -136,6 +149,7 @@ BEFORE_READING = (
     points,
     repeats_a_word,
     has_unit,
+    labels_a_figure,
     has_empty_head,
     is_vague,
     is_weak,
