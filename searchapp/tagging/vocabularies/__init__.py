@@ -1,0 +1,1 @@
+"""Curated taxonomies: SKOS, YAML and CSV files whose labels tag the documents that use them."""
