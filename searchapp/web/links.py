@@ -1,11 +1,12 @@
 """Addresses. Every state of a page is one, and a page has hundreds, so they are joined from ready pieces."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from urllib.parse import quote, quote_plus
 
 from flask import request
+from werkzeug.routing import BaseConverter
 
 from searchapp.retrieval.facets.nodes import Facet, Node
 from searchapp.retrieval.search import AppliedFilter
@@ -15,24 +16,36 @@ Pair = tuple[str, str]
 PREFERENCES = ("mode", "sort", "organise", "order", "limit")
 """How someone likes results shown: these outlast a new query."""
 _RESULT_SET = ("q", "filter", "exclude", *PREFERENCES)
-_STATE = (*_RESULT_SET, "offset", "open", "find_in", "find", "why")
+_STATE = (*_RESULT_SET, "offset", "open", "find_in", "find")
 _ODD_SEGMENT = re.compile(r"(^|/)\.{0,2}(/|$)")
 
 
-@lru_cache(maxsize=20_000)
+class IdConverter(BaseConverter):
+    """A record's id may be any text at all."""
+
+    regex = "(?s:.+)"
+    part_isolating = False
+
+
+@lru_cache(maxsize=4096)
 def encoded(value: str) -> str:
     return quote_plus(value, safe=":/", errors="replace")
 
 
 def address(path: str, pairs: Iterable[Pair] = (), /, **named: object) -> str:
     """Empty values are left out."""
-    query = "&".join(f"{name}={encoded(str(value))}" for name, value in (*pairs, *named.items()) if value)
+    query = "&".join(f"{encoded(name)}={encoded(str(value))}" for name, value in (*pairs, *named.items()) if value)
     return request.script_root + path + (query and "?" + query)
 
 
 def document_address(document_id: str, under: str = "/document/", **named: object) -> str:
     """A browser would tidy away an empty or dotted part of a path, so such an id has its slashes encoded."""
     return address(under + quote(document_id, safe="" if _ODD_SEGMENT.search(document_id) else "/"), **named)
+
+
+def here() -> str:
+    """This page's address, to come back to after an edit."""
+    return address(quote(request.path), request.args.items(multi=True))
 
 
 class Links:
@@ -45,10 +58,10 @@ class Links:
         self._result_set = [pair for pair in self._state if pair[0] in _RESULT_SET]
         self.opened = {value for name, value in self._state if name == "open"}
         self.filtering = self._stem(self._result_set, "filter")
-        """This, `excluding` and `asking` want an encoded key at the end."""
+        """A stem: it wants an encoded key at the end."""
         self.excluding = self._stem(self._result_set, "exclude")
-        self.asking = self._stem(self.pairs("why"), "why")
-        self._opening = self._stem(self.pairs("why"), "open")
+        self._asking = self._stem(self.pairs(), "why_in")
+        self._opening = self._stem(self.pairs(), "open")
 
     def pairs(self, *without: str) -> list[Pair]:
         return [pair for pair in self._state if pair[0] not in without]
@@ -58,13 +71,16 @@ class Links:
 
     def changed(self, path: str = "", **values: object) -> str:
         """The same state but for these values."""
-        return address(path or self.path, self.pairs("why", *values), **values)
+        return address(path or self.path, self.pairs(*values), **values)
 
     def choosing(self, facet: Facet) -> str:
         """Like `filtering`. In a single-valued facet a click replaces the choice, so that its count holds."""
         rivals = {one.key for one in self._filters if one.facet == facet.name and facet.single_valued}
         kept = [(name, value) for name, value in self._result_set if name != "filter" or value not in rivals]
         return self._stem(kept, "filter") if rivals else self.filtering
+
+    def asking(self, facet: Facet) -> str:
+        return f"{self._asking}{encoded(facet.name)}&why="
 
     def removing(self, key: str) -> str:
         return address(
@@ -77,12 +93,16 @@ class Links:
     def toggling(self, name: str) -> str:
         """Open a facet or a branch, or close it if it is open."""
         if name in self.opened:
-            return address(self.path, (pair for pair in self.pairs("why") if pair != ("open", name)))
+            return address(self.path, (pair for pair in self.pairs() if pair != ("open", name)))
         return self._opening + encoded(name)
 
-    def click(self, stem: str, node: Node) -> str:
-        """A click on what is chosen or excluded undoes that."""
-        return self.removing(node.key) if node.selected or node.excluded else stem + encoded(node.key)
+    def regrouping(self) -> str:
+        return self._stem(self.pairs("organise", "open", "find", "find_in"), "organise")
+
+    def clicker(self, facet: Facet) -> Callable[[Node], str]:
+        """Where each node leads. A click on what is chosen or excluded undoes that."""
+        stem = self.choosing(facet)
+        return lambda node: self.removing(node.key) if node.selected or node.excluded else stem + encoded(node.key)
 
     def _stem(self, pairs: list[Pair], name: str) -> str:
         start = address(self.path, pairs)

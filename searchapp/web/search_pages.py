@@ -1,19 +1,84 @@
-"""The first page, the search page and the browse page."""
+"""The first page, the search page, the browse page and the help."""
 
-from flask import Blueprint, g, render_template
+from dataclasses import replace
 
-from searchapp.retrieval.search import search
-from searchapp.web.context import open_view, search_request
+from flask import Blueprint, g, render_template, request
+
+from searchapp.content.sources import Sources
+from searchapp.resources import bundled
+from searchapp.retrieval.request import Request
+from searchapp.retrieval.search import Results, search
+from searchapp.retrieval.view import View
+from searchapp.storage.engines.protocol import MOST_RANKED
+from searchapp.web.context import open_view, search_request, settings
 from searchapp.web.links import Links
+from searchapp.web.panels import arrange, folded_branches
+from searchapp.web.reasons import reason
 
 search_pages = Blueprint("search", __name__)
 
+_PAGES_LINKED = 7
+
 
 @search_pages.get("/")
+def first() -> str:
+    if "q" in request.args:
+        return results()
+    with open_view() as view:
+        found = search(view, Request(limit=0))
+        return _render("first.html", "/search", view, Request(), found, suggested=_suggested_searches())
+
+
 @search_pages.get("/search")
 def results() -> str:
     asked = search_request()
     with open_view() as view:
         found = search(view, asked)
-    g.search_total = found.total
-    return render_template("search.html", asked=asked, results=found, links=Links("/search", found.filters))
+        g.search_total = found.total
+        pages = _pages(asked, found.total)
+        return _render("search.html", "/search", view, asked, found, pages=pages, most_ranked=MOST_RANKED)
+
+
+@search_pages.get("/browse")
+def browse() -> str:
+    asked = replace(search_request(), limit=0, offset=0)
+    with open_view() as view:
+        return _render("browse.html", "/browse", view, asked, search(view, asked))
+
+
+@search_pages.get("/help")
+def query_help() -> str:
+    return render_template("help.html")
+
+
+def _render(template: str, path: str, view: View, asked: Request, found: Results, **more: object) -> str:
+    panels, why = arrange(view, asked, found), request.args.get("why", "")
+    return render_template(
+        template,
+        asked=asked,
+        results=found,
+        panels=panels,
+        links=Links(path, found.filters),
+        folded=folded_branches(panels.terms, asked, why),
+        why=why,
+        why_in=request.args.get("why_in"),
+        reason=lambda: reason(view, asked, why),
+        **more,
+    )
+
+
+def _pages(asked: Request, total: int) -> list[int]:
+    """The offsets of the pages around this one."""
+    if not asked.limit:
+        return []
+    offsets = range(0, min(total, MOST_RANKED - asked.limit + 1), asked.limit)
+    start = max(0, min(asked.offset // asked.limit - _PAGES_LINKED // 2, len(offsets) - _PAGES_LINKED))
+    return list(offsets[start : start + _PAGES_LINKED])
+
+
+def _suggested_searches() -> list[list[str]]:
+    """Each with what it shows; for the sample documents only."""
+    samples = bundled("sample_corpus")
+    if [source.path for source in Sources(settings()).all()] != [str((samples / "documents").resolve())]:
+        return []
+    return [line.split("\t") for line in (samples / "searches.txt").read_text(encoding="utf-8").splitlines() if line]

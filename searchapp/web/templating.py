@@ -9,7 +9,9 @@ from flask import Flask
 from markupsafe import Markup, escape
 
 from searchapp.resources import bundled
-from searchapp.web.links import address, document_address, encoded
+from searchapp.retrieval.facets.names import label_of
+from searchapp.retrieval.facets.nodes import Facet, Node
+from searchapp.web.links import address, document_address, encoded, here
 
 _YEAR_SECONDS = 365 * 86400
 
@@ -18,8 +20,10 @@ def install_templating(app: Flask) -> None:
     app.config["SEND_FILE_MAX_AGE_DEFAULT"] = _YEAR_SECONDS  # a static file's address changes with its content
     jinja = app.jinja_env
     jinja.trim_blocks = jinja.lstrip_blocks = True
-    jinja.globals.update(address=address, document_address=document_address, static=static)
-    jinja.filters.update(encoded=encoded, marked=marked, day=day, counted=counted, number="{:,}".format, trail=trail)
+    jinja.globals.update(address=address, document_address=document_address, here=here, static=static)
+    jinja.filters.update({one.__name__: one for one in (anchor, counted, day, marked, share, strongest, trail)})
+    jinja.filters.update(encoded=encoded, facet_label=label_of, number="{:,}".format)
+    jinja.tests.update(branching=lambda facet: any(node.children or node.more for node in facet.nodes))
 
 
 def static(name: str) -> str:
@@ -37,6 +41,21 @@ def marked(text: str, highlights: Iterable[tuple[int, int]]) -> Markup:
         pieces.append(f"{escape(text[done:start])}<mark>{escape(text[start:end])}</mark>")
         done = end
     return Markup("".join([*pieces, escape(text[done:])]))
+
+
+def anchor(facet_name: str) -> str:
+    return "facet-" + encoded(facet_name)
+
+
+def strongest(parent: Facet | Node) -> float:
+    """The strength that fills a bar."""
+    nodes = parent.nodes if isinstance(parent, Facet) else parent.children
+    return max([0.001, *(max(node.strength or 0, strongest(node)) for node in nodes)])
+
+
+def share(part: int, whole: int) -> str:
+    fraction = part / max(whole, 1)
+    return "under 0.1%" if 0 < fraction < 0.001 else f"{fraction:.1%}" if 0 < fraction < 0.02 else f"{fraction:.0%}"
 
 
 def day(date: datetime.date) -> str:

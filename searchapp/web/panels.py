@@ -1,0 +1,64 @@
+"""Which facets a page shows, and which of them and of their branches start unfolded."""
+
+from typing import NamedTuple
+
+from searchapp.retrieval.facets.flat import STRONGEST
+from searchapp.retrieval.facets.names import TERMS, shown_name
+from searchapp.retrieval.facets.nodes import Facet
+from searchapp.retrieval.request import Request
+from searchapp.retrieval.search import Results
+from searchapp.retrieval.view import View
+from searchapp.web.histogram import Bar, facet_histograms
+
+_MINOR = frozenset(
+    ("author", "language", "measures", "contacts", "codes", "sensitive", "nationalities", "events", "products", "works")
+)
+_MOST_UNFOLDED = 7
+_ROWS_UNFOLDED = 22  # children of the first branches: with the branches themselves, about one screen
+
+
+class Panel(NamedTuple):
+    facet: Facet
+    minor: bool
+    unfolded: bool
+    in_use: bool
+    """Something in it is chosen, excluded, opened or looked for."""
+    histograms: list[list[Bar]]
+
+
+class Panels(NamedTuple):
+    terms: Facet
+    strongest: Facet | None
+    others: list[Panel]
+
+
+def arrange(view: View, asked: Request, results: Results) -> Panels:
+    dated = {shown_name(view, facet) for facet in view.generation.manifest.dated}
+    by_name = {facet.name: facet for facet in results.facets}
+    terms, strongest = by_name.pop(TERMS), by_name.pop(STRONGEST, None)
+    touched = {*asked.opened, asked.find_in, *(one.facet for one in results.filters)}
+    others: list[Panel] = []
+    for facet in sorted(by_name.values(), key=lambda facet: (facet.name in _MINOR, facet.name not in dated)):
+        in_use = facet.name in touched or any(node.key in touched for node in facet.nodes)
+        if in_use or _divides(facet, results.total):
+            minor, histograms = facet.name in _MINOR, facet_histograms(facet) if facet.name in dated else []
+            unfolded = in_use or (not minor and len(others) < _MOST_UNFOLDED)
+            others.append(Panel(facet, minor, unfolded, in_use, histograms))
+    return Panels(terms, strongest, others)
+
+
+def folded_branches(terms: Facet, asked: Request, explained: str) -> set[str]:
+    """The keys of the later branches, unless the reader is busy with them."""
+    folded, rows = set(), 0
+    for node in terms.nodes:
+        is_busy = node.key in asked.opened or any(
+            child.selected or child.excluded or child.key == explained for child in node.children
+        )
+        if rows >= _ROWS_UNFOLDED and not is_busy:
+            folded.add(node.key)
+        rows += min(len(node.children), 4) + bool(node.children)
+    return folded
+
+
+def _divides(facet: Facet, total: int) -> bool:
+    return any(node.count < total or node.children or node.more for node in facet.nodes)
