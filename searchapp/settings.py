@@ -97,6 +97,10 @@ class Settings(BaseSettings):
     ) -> tuple[PydanticBaseSettingsSource, ...]:
         return env_settings, init_settings
 
+    @property
+    def is_https(self) -> bool:
+        return self.url.startswith("https:")
+
     def taxonomy(self, name: str) -> Path:
         """A file or folder of `taxonomies/`: the user's own if the data directory has one, else the bundled one."""
         own = self.data / "taxonomies" / name

@@ -1,8 +1,10 @@
 """Who changed what, and when."""
 
 import logging
+import os
 from collections.abc import Mapping
 
+from searchapp.access.system import user_name
 from searchapp.settings import Settings
 from searchapp.storage.journal import Journal
 
@@ -14,7 +16,7 @@ _log = logging.getLogger("searchapp.audit")
 
 
 def audit_log(settings: Settings) -> Journal:
-    return Journal(settings, "audit")
+    return Journal(settings.data, "audit")
 
 
 def audit(settings: Settings, who: str, origin: str, action: str, details: Mapping[str, object]) -> None:
@@ -24,6 +26,10 @@ def audit(settings: Settings, who: str, origin: str, action: str, details: Mappi
     entry = {"who": _short(who), "origin": origin, "action": _short(action), "details": kept}
     audit_log(settings).add(**entry)
     _log.info("audit", extra={"fields": entry})
+
+
+def audit_command(settings: Settings, command: str, **details: object) -> None:
+    audit(settings, os.environ.get("SUDO_USER") or user_name(os.getuid()), "command line", command, details)
 
 
 def _short(value: object) -> str:

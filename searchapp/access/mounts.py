@@ -19,7 +19,7 @@ def doubt_about(path: bytes) -> UnknownGate | None:
     is_partial = "nfs4acl" in options or (kind == "nfs" and re.search(r"\b(noacl|vers=4)", options))
     if kind in _TRUTHFUL and not is_partial:
         return None
-    return UnknownGate(f"its file system ({kind}) does not show the real permissions", mount)
+    return UnknownGate(f"the file system ({kind}) does not show the real permissions", mount)
 
 
 def _mount_of(path: bytes) -> tuple[str, str, str]:

@@ -89,18 +89,16 @@ class Permissions:
         try:
             status = os.lstat(path)
             if stat.S_ISLNK(status.st_mode):
-                return UnknownGate("it has become a link")
+                return UnknownGate("a link has taken the place of a file or folder")
             if status.st_dev not in self._doubts:
                 self._doubts[status.st_dev] = doubt_about(path)
             return self._doubts[status.st_dev] or gate_of(path, status, right)
         except OSError as error:
-            return UnknownGate(f"its permissions cannot be read ({error.strerror})")
+            return UnknownGate(f"the permissions cannot be read ({error.strerror})")
 
 
 def permits(rule: str, reader: Reader) -> bool:
-    if reader.unrestricted:
-        return True
-    return bool(reader.name or reader.public) and all(gate.admits(reader) for gate in gates_of(rule))
+    return reader.unrestricted or all(gate.admits(reader) for gate in gates_of(rule))
 
 
 @lru_cache(2**14)

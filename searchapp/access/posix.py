@@ -16,7 +16,7 @@ def gate_of(path: bytes, status: os.stat_result, right: int) -> ModeGate | Unkno
     """None where everyone has the right."""
     # Told to ignore the system's ACLs, Samba keeps the real ones to itself and leaves the mode wide open.
     if status.st_mode & _WRITABLE_BY_OTHERS and _attribute(path, "security.NTACL"):
-        return UnknownGate("Samba keeps its real permissions")
+        return UnknownGate("Samba keeps the real permissions")
     return _gate(status.st_uid, status.st_gid, status.st_mode, _attribute(path, "system.posix_acl_access"), right)
 
 

@@ -12,6 +12,8 @@ from searchapp.access.system import FIRST_PERSONAL_ID, SystemUser
 from searchapp.records import Reader
 from searchapp.settings import Settings
 
+LOCAL = "a local account"
+
 
 class Person(NamedTuple):
     reader: Reader
@@ -37,7 +39,7 @@ def person_named(settings: Settings, name: str) -> Person:
 
 def of_account(settings: Settings, account: Account) -> Person:
     user = system.user_named_or_numbered(account.system_user) if account.system_user else None
-    return Person(_reader(settings, account.name, user, account.groups), account.role, "a local account")
+    return Person(_reader(settings, account.name, user, account.groups), account.role, LOCAL)
 
 
 def of_vouched(settings: Settings, vouched: Vouched) -> Person:

@@ -25,6 +25,11 @@ _COMMANDS = {
     "classify": ("categories", "Classify the records of a file."),
     "evaluate": ("categories", "Measure how well categories are learned."),
     "taxonomies": ("vocabularies", "List, add, remove and export taxonomies."),
+    "users": ("people", "List, add, change and remove accounts."),
+    "tokens": ("people", "List, add and revoke API tokens."),
+    "why": ("people", "Explain whether a file is indexed, and who may find it."),
+    "backup": ("backups", "Save the data directory to a zip file."),
+    "restore": ("backups", "Bring back a backup."),
 }
 
 

@@ -41,7 +41,7 @@ class Walk:
     def folders(self) -> Iterator[tuple[bytes, dict[bytes, str]]]:
         """Each folder, with the stamps of its files by path."""
         root = os.fsencode(self.source.path)
-        is_excluded = self._exclusion()
+        is_excluded = self.exclusion()
         ahead = [self.source.path]
         while ahead:
             folder = ahead.pop()
@@ -85,7 +85,7 @@ class Walk:
             remedy = "A link that leads outside the source. Index its target as a source of its own."
             self.skipped[os.fsencode(entry.path)] = Problem(Reason.UNSUPPORTED, remedy)
 
-    def _exclusion(self) -> Callable[[str], bool] | None:
+    def exclusion(self) -> Callable[[str], bool] | None:
         """Patterns are those of .gitignore, in any letter case."""
         patterns = [pattern.lower() for pattern in (*self.settings.exclude, *self.source.exclude)]
         spec = GitIgnoreSpec.from_lines(patterns)

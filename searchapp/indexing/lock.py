@@ -19,12 +19,12 @@ class BusyError(SearchappError):
 
 
 @contextmanager
-def writers_lock(settings: Settings) -> Iterator[None]:
+def writers_lock(settings: Settings, *, wait: bool = False) -> Iterator[None]:
     """The system frees it when its holder dies, however that happens."""
     make_private_folder(settings.data)
     lock, holder = FileLock(settings.data / "writer.lock"), settings.data / "writer.txt"
     try:
-        lock.acquire(timeout=0.2)
+        lock.acquire(timeout=-1 if wait else 0.2)
     except Timeout:
         who = holder.read_text() if holder.exists() else "another process"
         raise BusyError(f"The index is being written by {who}. Wait for it to end, or stop it.") from None

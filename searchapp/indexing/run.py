@@ -12,6 +12,7 @@ from searchapp.analysis import stems
 from searchapp.errors import UnavailableError
 from searchapp.indexing.identities import Identities
 from searchapp.indexing.lock import writers_lock
+from searchapp.indexing.watch import recording
 from searchapp.progress import Progress
 from searchapp.records import Numbers, Text
 from searchapp.settings import Settings
@@ -76,11 +77,11 @@ class Run:
 def open_run(settings: Settings, progress: Progress, *, beside: bool = False) -> Iterator[Run]:
     """On the live build, or on one beside it. What the block does not publish is dropped."""
     try:
-        with writers_lock(settings), Workers(settings) as workers:
+        with writers_lock(settings), recording(settings, progress) as recorder, Workers(settings) as workers:
             builds = Builds(settings)
             live = None if beside else builds.current()
             with closing(Writer(settings, live or builds.next())) as writer:
-                yield Run(settings, writer, workers, progress)
+                yield Run(settings, writer, workers, recorder, recorder.state.failures)
     except (OSError, sqlite3.OperationalError) as error:
         remedy = f"Check the free space and permissions of {settings.data}, and reindex"
         raise UnavailableError(f"Indexing stopped ({error}); the published index is intact. {remedy}.") from error

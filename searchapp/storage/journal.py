@@ -9,7 +9,6 @@ from typing import Any
 
 import orjson
 
-from searchapp.settings import Settings
 from searchapp.storage.kept import check_version, make_private_folder
 
 FOLDER = "logs"
@@ -17,9 +16,9 @@ _FORMAT = 1
 
 
 class Journal:
-    def __init__(self, settings: Settings, name: str) -> None:
-        self._data = settings.data
-        self._folder = settings.data / FOLDER / name
+    def __init__(self, data: Path, name: str) -> None:
+        self._data = data
+        self._folder = data / FOLDER / name
 
     def add(self, **entry: object) -> None:
         now = datetime.datetime.now(datetime.UTC)

@@ -1,11 +1,9 @@
 """Serving on every core: one listening socket, and a waitress process for each."""
 
-import logging
 import multiprocessing
 import signal
 import socket
 import subprocess
-import sys
 import time
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
@@ -13,7 +11,9 @@ from multiprocessing.process import BaseProcess
 import waitress
 
 from searchapp.errors import SearchappError
+from searchapp.indexing.background import start_reindex
 from searchapp.settings import Settings
+from searchapp.web.admin.logs import start_logging
 from searchapp.web.app import create_app
 from searchapp.web.guard import check_address
 from searchapp.workers import die_with_parent
@@ -37,6 +37,7 @@ def listen(settings: Settings, host: str, port: int) -> socket.socket:
 
 def serve(settings: Settings, listener: socket.socket, reindex_every: float | None = None) -> None:
     """Until interrupted. A process that dies is replaced."""
+    start_logging()
     create_app(settings)  # what is wrong with the set-up is said once, here
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     servers: list[BaseProcess] = []
@@ -49,7 +50,7 @@ def serve(settings: Settings, listener: socket.socket, reindex_every: float | No
                 servers.append(multiprocessing.get_context("fork").Process(target=_answer, args=(settings, listener)))
                 servers[-1].start()
             if reindex_every and time.monotonic() >= due and not (reindexing and reindexing.poll() is None):
-                reindexing, due = _start_reindexing(settings), time.monotonic() + reindex_every
+                reindexing, due = start_reindex(settings), time.monotonic() + reindex_every
             if wait([server.sentinel for server in servers], timeout=0.5):
                 time.sleep(1)
     except KeyboardInterrupt:
@@ -59,14 +60,14 @@ def serve(settings: Settings, listener: socket.socket, reindex_every: float | No
             process.kill()
 
 
-def _start_reindexing(settings: Settings) -> subprocess.Popen[bytes]:
-    """At low priority, so that searches come first."""
-    command = ["nice", sys.executable, "-m", "searchapp", "--data", str(settings.data), "reindex"]
-    return subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
-
-
 def _answer(settings: Settings, listener: socket.socket) -> None:
     die_with_parent()
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    app = create_app(settings)
-    waitress.serve(app, sockets=[listener], threads=_THREADS, max_request_body_size=_MOST_REQUEST_BYTES, _quiet=True)
+    waitress.serve(
+        create_app(settings),
+        sockets=[listener],
+        threads=_THREADS,
+        max_request_body_size=_MOST_REQUEST_BYTES,
+        url_scheme="https" if settings.is_https else "http",
+        clear_untrusted_proxy_headers=False,  # the guard decides which proxies to believe
+        _quiet=True,
+    )

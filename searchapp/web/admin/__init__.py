@@ -1,0 +1,1 @@
+"""Running the service: the administration pages, health, metrics and logs."""
