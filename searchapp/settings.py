@@ -50,6 +50,15 @@ class Settings(BaseSettings):
 
     shown_paths: dict[str, str] = Field(default_factory=dict)
 
+    opensearch_url: SecretStr = SecretStr("")  # it may hold a password
+    opensearch_user: str = ""
+    opensearch_password: SecretStr = SecretStr("")
+    opensearch_ca: Path | None = None
+    opensearch_shards: PositiveInt = 1
+    opensearch_replicas: NonNegativeInt = 1
+    opensearch_seconds: PositiveInt = 15
+    dask_scheduler: str = ""
+
     url: str = Field("", pattern=r"^(https?://[^/?#@\s]+/?)?$")
     public: bool = False
     readers: dict[Path, tuple[str, ...]] = Field(default_factory=dict)

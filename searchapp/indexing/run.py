@@ -79,7 +79,7 @@ def open_run(settings: Settings, progress: Progress, *, beside: bool = False) ->
     try:
         with writers_lock(settings), recording(settings, progress) as recorder, Workers(settings) as workers:
             builds = Builds(settings)
-            live = None if beside else builds.current()
+            live = None if beside else builds.resume()
             with closing(Writer(settings, live or builds.next())) as writer:
                 yield Run(settings, writer, workers, recorder, recorder.state.failures)
     except (OSError, sqlite3.OperationalError) as error:

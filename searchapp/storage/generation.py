@@ -53,10 +53,10 @@ class Generation:
     def __init__(self, build: Path, number: int, engine: Engine) -> None:
         self.build = build
         self.number = number
-        self.engine = engine.reader(number)
         folder = _folder(build, number)
         self.manifest = Manifest(**json.loads((folder / "manifest.json").read_bytes()))
         self.columns: Columns = _load(folder, "columns", Columns)
+        self.engine = engine.reader(number, int(np.count_nonzero(self.columns.live)))
         self.given: Given = _load(folder, "given", Given)
         self.table: TagTable = _load(folder, "table", TagTable)
         has_vectors = any(folder.glob("meanings.*"))

@@ -7,11 +7,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from searchapp.errors import UnavailableError
 from searchapp.settings import Settings
 from searchapp.storage.builds import Builds, NoIndexError
 from searchapp.storage.catalogue import Catalogue
 from searchapp.storage.engines import open_engine
+from searchapp.storage.engines.protocol import UnusableIndexError
 from searchapp.storage.generation import Generation
 
 _ATTEMPTS = 10
@@ -56,9 +56,9 @@ class Snapshots:
                 catalogue.sql.execute("BEGIN")
                 if generation := self._load(build, catalogue):
                     return Snapshot(catalogue, generation)
-            except (OSError, ValueError, sqlite3.DatabaseError) as error:  # the writer may just have moved on
-                cause = error
-        raise UnavailableError(f"Cannot open the index ({cause}). Run: searchapp reindex --full")
+            except (OSError, ValueError, sqlite3.DatabaseError, UnusableIndexError) as error:
+                cause = error  # the writer may just have moved on
+        raise cause if isinstance(cause, UnusableIndexError) else UnusableIndexError(f"Cannot open the index ({cause})")
 
     def _connect(self, build: Path) -> Catalogue:
         with suppress(IndexError):

@@ -12,8 +12,8 @@ from tantivy import FieldType, Occur
 
 from searchapp.errors import UnavailableError
 from searchapp.records import Numbers
-from searchapp.storage.engines.protocol import EngineReader, Ranked, stored_fields
-from searchapp.storage.engines.queries import Boolean, Boost, Entry, Fuzzy, Prefix, Query, Words
+from searchapp.storage.engines.protocol import EngineReader, Ranked, UnusableIndexError, check_complete, stored_fields
+from searchapp.storage.engines.queries import Boolean, Boost, Entry, Fuzzy, Near, Prefix, Query, Words
 
 _WRITER_BYTES = 200_000_000
 _MOST_LISTED = 8_000  # past this many matches, a bitmap is faster than a list
@@ -37,10 +37,19 @@ class TantivyEngine:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
-    def reader(self, generation: int) -> "TantivyReader":
-        index = tantivy.Index.open(str(self._folder))
-        index.config_reader("manual")
-        return TantivyReader(index.searcher())
+    def reader(self, generation: int, documents: int) -> "TantivyReader":
+        try:
+            index = tantivy.Index.open(str(self._folder))
+            index.config_reader("manual")
+        except ValueError as error:
+            raise UnusableIndexError(f"Cannot open the index ({error})") from error
+        searcher = index.searcher()
+        check_complete(searcher.num_docs, documents)
+        return TantivyReader(searcher)
+
+    def check(self, generation: int, documents: int) -> None:
+        if generation:
+            self.reader(generation, documents)
 
     def writer(self) -> "TantivyWriter":
         self._folder.mkdir(exist_ok=True)
@@ -49,7 +58,7 @@ class TantivyEngine:
         with _writing():
             return TantivyWriter(tantivy.Index(_SCHEMA, str(self._folder)).writer(_WRITER_BYTES, num_threads=1))
 
-    def drop(self) -> None:
+    def go_live(self) -> None:
         pass
 
 
@@ -114,8 +123,16 @@ def _translate(query: Query) -> tantivy.Query:
     match query:
         case Words(field, (word,)):
             return tantivy.Query.term_query(_SCHEMA, field, word, "basic" if field.endswith("words") else "freq")
-        case Words(field, words, slop):
-            return tantivy.Query.phrase_query(_SCHEMA, field, list(words), slop)
+        case Words(field, words, 0):
+            return tantivy.Query.phrase_query(_SCHEMA, field, list(words))
+        case Words():
+            return _translate(query.as_pairs())
+        case Near(field, first, second, distance, slop) if first != second:
+            return tantivy.Query.phrase_query(_SCHEMA, field, [(0, first), (distance, second)], slop)
+        case Near(field, word, _, distance, slop):  # given slop, Tantivy would take one occurrence for both
+            gaps = range(max(1, distance - slop), distance + slop + 1)
+            twice = (tantivy.Query.phrase_query(_SCHEMA, field, [(0, word), (gap, word)]) for gap in gaps)
+            return tantivy.Query.disjunction_max_query(list(twice))
         case Prefix(field, start):
             return tantivy.Query.fuzzy_term_query(_SCHEMA, field, start, distance=0, prefix=True)
         case Fuzzy(field, word, distance):

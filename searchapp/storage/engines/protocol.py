@@ -7,22 +7,35 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from searchapp.errors import UnavailableError
 from searchapp.records import Mask, Numbers
 from searchapp.storage.engines.queries import Entry, Query
 
 # A whole match set leaves the engine as a bitmap. Each document stores one bit of a 52-bit word, the most that a float
 # holds exactly, and an aggregation sums each word. For 88,000 matches that took 4 ms, and listing them 22 ms.
-_WORD_BITS = 52
+WORD_BITS = 52
 _BITMAP = {
     "words": {
-        "histogram": {"field": "number", "interval": _WORD_BITS, "min_doc_count": 1},
+        "histogram": {"field": "number", "interval": WORD_BITS, "min_doc_count": 1},
         "aggs": {"bits": {"sum": {"field": "bit"}}},
     }
 }
-_BITMAP_SPAN = 60_000 * _WORD_BITS  # engines refuse more than 65,000 buckets
+_BITMAP_SPAN = 60_000 * WORD_BITS  # engines refuse more than 65,000 buckets
 MOST_RANKED = 10_000
-_MOST_NAMED = 60_000
+MOST_NAMED = 60_000
 _FETCHED_PER_NAMED = 20  # naming a document in a query costs about as much as fetching this many hits
+
+
+class UnusableIndexError(UnavailableError):
+    """What the engine holds does not go with the build."""
+
+    def __init__(self, cause: str, remedy: str = "Run") -> None:
+        super().__init__(f"{cause}. {remedy}: searchapp reindex --full")
+
+
+def check_complete(held: int, published: int) -> None:
+    if held < published:
+        raise UnusableIndexError("The engine lacks some of the index's documents", "If that lasts, run")
 
 
 class Ranked(NamedTuple):
@@ -40,14 +53,14 @@ class Ranked(NamedTuple):
 
 
 def stored_fields(number: int, generation: int, entry: Entry) -> dict[str, Any]:
-    return {"number": number, "bit": 1 << number % _WORD_BITS, "generation": generation, **entry._asdict()}
+    return {"number": number, "bit": 1 << number % WORD_BITS, "generation": generation, **entry._asdict()}
 
 
 class EngineReader(ABC):
     """Queries over one generation. Every call names the documents that its asker may see, and gets no others."""
 
     def match(self, query: Query, within: Mask) -> Mask:
-        found = np.zeros(len(within) + _WORD_BITS, dtype=np.bool_)
+        found = np.zeros(len(within) + WORD_BITS, dtype=np.bool_)
         if len(within) > _BITMAP_SPAN or (few := self._few(query)) is None:
             self._add_bitmap(query, found, len(within))
         else:
@@ -68,18 +81,18 @@ class EngineReader(ABC):
                 return kept.take(slice(wanted))
             fetch *= 8
         named = np.flatnonzero(within).tolist()
-        parts = [self._top(query, wanted, named[at : at + _MOST_NAMED]) for at in range(0, allowed, _MOST_NAMED)]
+        parts = [self._top(query, wanted, named[at : at + MOST_NAMED]) for at in range(0, allowed, MOST_NAMED)]
         merged = Ranked(*map(np.concatenate, zip(*parts, strict=True)))
         return merged.take(np.argsort(-merged.scores, kind="stable")[:wanted])
 
     def _add_bitmap(self, query: Query, found: Mask, size: int) -> None:
-        by_word = found[: len(found) // _WORD_BITS * _WORD_BITS].reshape(-1, _WORD_BITS)
+        by_word = found[: len(found) // WORD_BITS * WORD_BITS].reshape(-1, WORD_BITS)
         for start in range(0, size, _BITMAP_SPAN):
             span = range(start, start + _BITMAP_SPAN) if size > _BITMAP_SPAN else None
             buckets = self._aggregate(query, _BITMAP, span)["words"]["buckets"]
-            places = np.array([bucket["key"] for bucket in buckets], dtype=np.int64) // _WORD_BITS
+            places = np.array([bucket["key"] for bucket in buckets], dtype=np.int64) // WORD_BITS
             words = np.array([bucket["bits"]["value"] for bucket in buckets], dtype=np.float64).astype("<u8")
-            bits = np.unpackbits(words.view(np.uint8), bitorder="little").reshape(-1, 64)[:, :_WORD_BITS]
+            bits = np.unpackbits(words.view(np.uint8), bitorder="little").reshape(-1, 64)[:, :WORD_BITS]
             known = places < len(by_word)
             by_word[places[known]] = bits[known]
 
@@ -109,9 +122,16 @@ class EngineWriter(Protocol):
 
 
 class Engine(Protocol):
-    def reader(self, generation: int) -> EngineReader: ...
+    def reader(self, generation: int, documents: int) -> EngineReader:
+        """Refuses if it holds fewer documents than that generation published."""
+
+    def check(self, generation: int, documents: int) -> None:
+        """Raise UnusableIndexError unless a run can go on from this generation, which is 0 in a new build."""
 
     def writer(self) -> EngineWriter: ...
 
-    def drop(self) -> None:
-        """Delete whatever the engine keeps outside its build's folder."""
+    def go_live(self) -> None:
+        """Tell the world outside that this build is live, and clear up after those whose folders are gone.
+
+        Never fails: every run calls it again.
+        """

@@ -5,9 +5,11 @@ from typing import Literal, NamedTuple
 
 Field = Literal["text", "title", "name", "fields", "words", "field_words"]
 
+_PAIRED_WITH = 3
+
 
 class Entry(NamedTuple):
-    """Each string is a run of words joined by spaces. No phrase spans two strings."""
+    """Each string is a run of words joined by spaces. One position parts two strings, so no exact phrase spans them."""
 
     text: list[str]
     """Stems of all that a bare word searches: title, file name and body."""
@@ -28,6 +30,29 @@ class Words:
     field: Field
     words: tuple[str, ...]
     slop: int = 0
+
+    def as_pairs(self) -> "Boost":
+        """What slop means here: each word is near enough to each of the next few.
+
+        Engines agree on two words only. Of more, Tantivy misses some matches, and others again when it ranks.
+        """
+        pairs = dict.fromkeys(
+            Near(self.field, first, second, distance, self.slop)
+            for place, first in enumerate(self.words, 1)
+            for distance, second in enumerate(self.words[place : place + _PAIRED_WITH], 1)
+        )
+        return Boost(Boolean(must=tuple(pairs)), len(self.words) / (2 * len(pairs)))
+
+
+@dataclass(frozen=True, slots=True)
+class Near:
+    """The second word comes `distance` places after the first, give or take `slop`."""
+
+    field: Field
+    first: str
+    second: str
+    distance: int
+    slop: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,4 +83,4 @@ class Boolean:
     must_not: tuple["Query", ...] = ()
 
 
-Query = Words | Prefix | Fuzzy | Boost | Boolean
+Query = Words | Near | Prefix | Fuzzy | Boost | Boolean
