@@ -47,6 +47,10 @@ within:
   East Germany: Germany
   Czechoslovakia: ""
   Yugoslavia: ""
+  Atlantic: ""
+  Pacific: ""
+  Caribbean: ""
+  Mediterranean: ""
   Middle East: ""
   Latin America: ""
   Central America: ""

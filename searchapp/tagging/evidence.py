@@ -98,6 +98,7 @@ class PhraseEvidence:
 
 @dataclass(slots=True)
 class NameEvidence:
+    count: int = 0
     documents: int = 0
     running: int = 0
     """Times met in running text, as against headings and the first word of a sentence."""
@@ -117,6 +118,7 @@ class NameEvidence:
 
     def add(self, more: "NameEvidence") -> None:
         self.documents += more.documents
+        self.count += more.count
         self.running += more.running
         self.reads += more.reads
         add_tally(self.votes, more.votes, kept=30)

@@ -2,7 +2,8 @@
 
 import math
 import re
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, lru_cache
 from typing import Annotated
 
 import wordfreq
@@ -77,14 +78,19 @@ class Language(BaseModel):
 
     def base(self, key: str) -> str:
         """The form that a word shares with its inflections. It depends on no corpus, so keys are stable."""
-        if "-" in key:
-            return "-".join(map(self.base, key.split("-")))
+        return "-".join(map(self._remembered_base, key.split("-")))
+
+    def _base(self, word: str) -> str:
         if not self.singulars:
-            return stemmed(key, self.code).replace(" ", "") or key
+            return stemmed(word, self.code).replace(" ", "") or word
         for ending, singular in self.singulars:
-            if ending.search(key):
-                return ending.sub(singular, key, count=1)
-        return key
+            if ending.search(word):
+                return ending.sub(singular, word, count=1)
+        return word
+
+    @cached_property
+    def _remembered_base(self) -> Callable[[str], str]:
+        return lru_cache(100_000)(self._base)
 
     def commonness(self, key: str) -> float:
         """How common a word is in general use, on the Zipf scale: 3 is once in a million words, 6 once in 1,000."""

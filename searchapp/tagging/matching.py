@@ -10,14 +10,14 @@ from pathlib import Path
 from searchapp.records import Mention, Statement, Tag, Tagging, Text
 from searchapp.tagging import acronyms
 from searchapp.tagging.entities import names
-from searchapp.tagging.entities.linking import Linker, Name, is_alias
+from searchapp.tagging.entities.linking import Linker, Name
 from searchapp.tagging.entities.patterns import literals
 from searchapp.tagging.entities.scheme import PERSON
 from searchapp.tagging.knowledge import Setup
 from searchapp.tagging.lexicon import NAMES, Lexicon
+from searchapp.tagging.relations.statements import End, Relation, relations
 from searchapp.tagging.terms.candidates import candidates
 from searchapp.tagging.tokens import RUNNING, Passage, Span, cut
-from searchapp.tagging.relations.statements import End, Relation, relations
 
 
 def tag_texts(task: tuple[Setup, Path, list[Text]]) -> tuple[list[tuple[int, Tagging]], list[Tag]]:
@@ -106,4 +106,4 @@ class _Document:
             reading = self._knowledge.scheme.type_read_as(self._readings.get(offsets, ""))
             if not reading and names.is_titled(passage, name.start, name.end):
                 reading = PERSON
-        return Mention(name.verdict.key, *offsets, reading, is_alias(name))
+        return Mention(name.verdict.key, *offsets, reading, self._linker.is_alias(name))

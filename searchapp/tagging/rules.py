@@ -15,6 +15,9 @@ from searchapp.settings import Settings
 
 Shape = TypeVar("Shape")
 
+_FORMAT = 2
+"""Of the lexicon's evidence. Raising it makes the next run learn afresh."""
+
 SCHEME = "entities.yaml"
 PLACES = "places.yaml"
 INDICATORS = "relations.yaml"
@@ -30,7 +33,7 @@ def rules_digest(settings: Settings) -> str:
 def learning_digest(settings: Settings) -> str:
     """Changes when what was learned no longer holds."""
     models = sorted(settings.language_models.items())
-    return _digest(language_files(settings).values(), repr((models, settings.read_everything)))
+    return _digest(language_files(settings).values(), repr((_FORMAT, models, settings.read_everything)))
 
 
 def language_files(settings: Settings) -> dict[str, Path]:

@@ -68,12 +68,11 @@ class _Court:
         knowledge, code = self._knowledge, name.language
         if not name.spellings or knowledge.is_stopped(key, language := knowledge.language(code)):
             return None
-        phrase = partial(self._lexicon.phrases.get, code)
-        ballot = Ballot(
-            key, name, language, knowledge.scheme, knowledge.places.get(key), partial(self._word, code), phrase
-        )
+        lexicon, place = self._lexicon, knowledge.places.get(key)
+        word, phrase = partial(self._word, code), partial(lexicon.phrases.get, code)
+        ballot = Ballot(key, name, language, lexicon.state.sizes[code], knowledge.scheme, place, word, phrase)
         return judge_short_name(ballot, partial(self._full_name, code)) or judge_name(ballot)
 
     def _full_name(self, code: str, key: str) -> Verdict | None:
         base = self._knowledge.language(code).base(key)
-        return self._lexicon.verdicts(code, [base]).get(base) or self._lexicon.verdicts(NAMES, [key]).get(key)
+        return self._lexicon.verdicts(NAMES, [key]).get(key) or self._lexicon.verdicts(code, [base]).get(base)

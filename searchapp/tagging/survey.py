@@ -1,6 +1,5 @@
 """The workers' two passes over a batch: count its phrases and names, then have the model read the chosen ones."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -20,6 +19,7 @@ Spot = tuple[int, int, int]
 """An excerpt of a task, and a span in it."""
 
 _SPOTS = 3
+_GUESS = 1 / 2  # the worth of initials that merely match, beside a definition
 _TAGGER_MARGIN = 2
 _NER_MARGIN = 3
 
@@ -85,11 +85,7 @@ def _count_phrases(passage: Passage, index: int, findings: Findings) -> None:
         observe(findings.phrases[key], passage, start, end)
         seen.add(key)
         spots = findings.phrase_spots[key]
-        if (
-            len(spots) < _SPOTS
-            and passage.cases[end - 1] == RUNNING
-            and not re.fullmatch("[CATo]+", passage.shapes[start:end])
-        ):
+        if len(spots) < _SPOTS and passage.cases[end - 1] == RUNNING:
             spots.append((index, start, end))
     for key in seen:
         findings.phrases[key].documents += 1
@@ -99,9 +95,11 @@ def _count_names(passage: Passage, index: int, findings: Findings, knowledge: Kn
     spans: defaultdict[str, list[Span]] = defaultdict(list)
     for run in names.runs(passage):
         spans[names.name_key(passage, *run, knowledge.places)].append(run)
-    expansions: dict[tuple[str, str], None] = {}
+    acronym_keys = {key for key, runs in spans.items() if passage.shapes[runs[0][0]] == "A"}
+    expansions: dict[tuple[str, str], float] = {}
     for key, runs in spans.items():
         name = findings.names[key]
+        name.count += len(runs)
         name.documents += 1
         name.language = passage.language.code
         best = max(runs, key=lambda run: names.stands_out(passage, run[0]))
@@ -111,15 +109,17 @@ def _count_names(passage: Passage, index: int, findings: Findings, knowledge: Kn
         add_tally(name.signs, {sign: 1 for run in runs for sign in names.signs(passage, *run)})
         spots = findings.name_spots[key]
         spots.append((index, *best))
-        expansions |= {(short, key): None for short in names.short_forms(passage, *best) if short != key}
-        expansions |= {(short, key): None for short in sorted(names.initials(passage, *best)) if short in spans}
+        expansions |= {(short, key): 1 for short in names.short_forms(passage, *best) if short != key}
+        expansions |= {
+            (short, key): _GUESS for short in sorted(names.initials(passage, *best)) if short in acronym_keys
+        }
     for short, (start, end) in acronyms.definitions(passage):
-        if passage.shapes[end - 1] == "w" and (key := "-".join(passage.bases[start:end])) in findings.phrases:
+        if (key := "-".join(passage.bases[start:end])) in findings.phrases:
             findings.phrases[key].defined += 1
-        expansions[passage.keys[short], names.name_key(passage, start, end, knowledge.places)] = None
-    for short_key, key in expansions:
+        expansions[passage.keys[short], names.name_key(passage, start, end, knowledge.places)] = 1
+    for (short_key, key), weight in expansions.items():
         if short_key in spans or passage.language.commonness(short_key) < 5:
-            add_tally(findings.names[short_key].expansions, {key: 1})
+            add_tally(findings.names[short_key].expansions, {key: weight})
             findings.names[short_key].language = passage.language.code
 
 
@@ -137,7 +137,9 @@ def _note_parts_of_speech(window: Window, parts: str, findings: Findings) -> Non
     for key, left, right in candidates(passage, first, last):
         if passage.cases[right - 1] == RUNNING:
             findings.phrases[key].reads += 1
-            findings.phrases[key].nominal += is_noun_phrase(parts[: left - start][-1:], parts[left - start : right - start], passage.language)
+            findings.phrases[key].nominal += is_noun_phrase(
+                parts[: left - start][-1:], parts[left - start : right - start], passage.language
+            )
 
 
 def _read_names(task: Task, passages: list[Passage], findings: Findings) -> None:

@@ -116,6 +116,6 @@ def _describe(key: str, verdict: Verdict | None, setup: Setup) -> Tag:
         return Tag(key, "terms" if verdict.score else "words", verdict.label, score=verdict.score)
     if verdict.type in (PLACE, "") and (place := knowledge.places.get(name)):
         parents = (f"entity:{knowledge.places[place.parent].key}",) if place.parent else ()
-        return Tag(key, knowledge.scheme.facet_of(PLACE), place.name, parents, PLACE, 1)
+        return Tag(key, knowledge.scheme.facet_of(PLACE), place.name, parents, PLACE, verdict.score)
     facet = knowledge.scheme.facet_of(verdict.type) or "words"
     return Tag(key, facet, verdict.label, type=verdict.type, score=verdict.score)

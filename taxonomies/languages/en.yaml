@@ -54,13 +54,14 @@ singulars:
   - ['s$', '']
 # Words that point, count or judge: with one of them a phrase describes a thing and does not name it.
 pointing_words: >
-  additional actual aforementioned appropriate available bad best better big bigger biggest brief certain considerable
-  continued corresponding different earlier entire excellent exact existing expected extra favorite favourite fewer
-  former further great greater greatest higher highest huge important increased initial interesting larger largest last
-  later latest latter likely little lot lower lowest main mere multiple necessary next nice numerous obvious original
-  overall particular past possible preceding previous prior proposed recent related relevant remaining respective
-  resulting separate significant similar slight smaller smallest specific substantial subsequent sufficient suitable
-  typical undisclosed unspecified upcoming useful usual various whole worse worst wrong
+  above-mentioned actual additional adequate aforementioned appropriate available bad best better big bigger biggest brief
+  broader certain clearer closer considerable continued corresponding different earlier entire excellent exact existing
+  expected extra favorite favourite fewer former forthcoming further great greater greatest higher highest huge
+  important increased initial interesting larger largest last later latest latter likely little longer lot lower lowest
+  main mere multiple nearest necessary next nice numerous obvious ongoing original overall particular past possible
+  preceding previous prior proposed recent related relevant remaining respective resulting separate significant similar
+  slight smaller smallest specific stronger subsequent substantial sufficient suitable typical undisclosed unspecified
+  upcoming useful usual various whole wider worse worst wrong
 # Adjectives of opinion, which are left off the ends of a relation.
 judging_words: >
   attractive central classic critical crucial dangerous decent easy essential famous fine fundamental interesting leading
@@ -68,12 +69,14 @@ judging_words: >
   well-known wonderful
 # Words so general that a phrase with one is a term only when it is a set expression, as "current account" is.
 vague_words: >
-  average basic broad clear common complete current early effective few final first full future general good hard heavy
-  high key large late long low major minor new normal old only possible potential present proper real right second
-  senior serious sharp short simple single small special strong third total true weak wide
-  approach area basis case change condition detail effect factor form idea increase information issue level matter
-  need number official part people period person place point position problem purpose question reason result role
-  situation source spokesman step term time use value view way work
+  average basic broad clear common complete comprehensive concrete current detailed early effective few final first
+  fourth full future general genuine good hard heavy high key large late long low major minor new normal old only
+  possible potential present proper real right second senior serious sharp short simple single small special strong
+  third total true weak wide
+  activity approach area basis case change characteristic concept condition context detail difference effect effort
+  factor feature form idea implication increase information issue level matter need number objective official
+  opportunity part people period person place point position principle problem purpose question reason result role
+  situation source spokesman step term time trend use value view way work
 # Nouns that measure, hold or point to what follows "of", or end a phrase that says nothing.
 empty_nouns: >
   amount aspect bit bunch couple deal example fact instance kind lot majority plenty portion rest sort stuff thing type
@@ -91,7 +94,7 @@ titles: >
 legal_forms: inc incorporated corp corporation co ltd limited plc llc llp lp ag gmbh sa nv bv ab spa pty
 # Everyday words that often end an organisation's name, without proving it one.
 company_words: >
-  associates band brothers capital center centre church communications consulting corps electric energy engineering
+  associates band brothers capital center centre church communications community markets consulting entertainment recordings radio television lines electric energy engineering
   enterprises exchange express force foods herald house insurance international journal labs media motors network news
   pictures post press productions railroad railway records reserve resources securities service services solutions
   studios systems technologies times trust united
@@ -110,12 +113,12 @@ heads:
     academy administration agency airlines airways alliance army association authority bank board bureau club college
     commission committee company congress council court department directorate division federation foundation fund
     government group holdings hospital industries institute institution laboratories laboratory league ministry
-    museum navy office organisation organization parliament partners party police regiment school secretariat senate
+    magazine museum orchestra battalion brigade command corps squadron navy office organisation organization parliament partners party police regiment school secretariat senate
     society team union university utilities
   PLACE: >
     airport avenue bay beach boulevard bridge canal canyon city coast county creek dam desert district gulf harbor
     falls flats heights hills springs harbour highway island islands lake mountain mountains ocean park peninsula province region republic reservoir
-    river road sea square station strait street township valley village
+    empire parish mall river road sea square station strait street township valley village
   EVENT: battle championship championships conference cup festival games olympics revolution summit tournament war
   LAW: accord act agreement amendment charter constitution convention directive regulation regulations treaty
   WORK: award guide guidelines handbook manual plan policy prize report strategy

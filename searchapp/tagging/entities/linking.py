@@ -68,7 +68,7 @@ class Linker:
             if key in self._defined and is_acronym(passage.tokens[start]):
                 if meaning := self._defined[key]:
                     linked[start] = Name(start, end, key, meaning)
-                elif own and is_alias(own):
+                elif own and self.is_alias(own):
                     del linked[start]
             elif len(self._introduced.get(key, ())) == 1:
                 [full] = self._introduced[key].values()
@@ -76,12 +76,10 @@ class Linker:
                     linked[start] = Name(start, end, key, full)
         return sorted(linked.values())
 
-
-def is_alias(name: Name) -> bool:
-    """Other names of a place are common knowledge; what an acronym or a surname stands for may not be."""
-    return name.verdict.key.partition(":")[2] != name.key and not (
-        name.verdict.type == PLACE and name.verdict.score == 1
-    )
+    def is_alias(self, name: Name) -> bool:
+        """Other names of a place are common knowledge; what an acronym or a surname stands for may not be."""
+        known_place = name.verdict.type == PLACE and name.key in self._places
+        return name.verdict.key.partition(":")[2] != name.key and not known_place
 
 
 def _possible_spans(passage: Passage) -> Iterator[Span]:
@@ -126,7 +124,7 @@ def _short_forms(passage: Passage, name: Name) -> Iterator[str]:
         if len(words) > 2:
             yield "-".join(words[:2])
     if verdict.type == ORG:
-        yield from names.initials(passage, start, end)
+        yield from (letters for letters in names.initials(passage, start, end) if len(letters) > 2)
 
 
 def _may_stand_for(passage: Passage, start: int, end: int, own: Name | None, full: Verdict) -> bool:

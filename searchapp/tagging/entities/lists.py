@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from searchapp.errors import SearchappError
 from searchapp.records import Tag
-from searchapp.tagging.evidence import Verdict
 from searchapp.tagging.entities.linking import Name
 from searchapp.tagging.entities.scheme import Scheme
+from searchapp.tagging.evidence import Verdict
 from searchapp.tagging.language import key_of
 from searchapp.tagging.rules import read_lines
 from searchapp.tagging.tokens import SHOUTED, Passage

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Container, Iterator
-
 from itertools import pairwise
 
 from searchapp.tagging.entities.scheme import ORG, PERSON, PLACE
@@ -12,10 +11,11 @@ MOST_TOKENS = 9
 EVERYDAY = 4.0
 """The commonness from which a word is likely to be capitalised for other reasons than being a name."""
 
-ACTING, COUNTABLE, LOCATED = "acting", "countable", "located"
+ACTING, COUNTABLE, DEFINITE, LOCATED, NUMBERED = "acting", "countable", "definite", "located", "numbered"
 
 _CAPITALS = re.compile(r"[CAI]+")
 _CAPITALS_AND_TITLES = re.compile(r"[CAIT]+")
+_NUMERAL = re.compile(r"[A-Z]\.?|[IVX]+|[A-Z]\.\d+")
 _LOOSE_LINKS = ("and", "et", "und", "for", "for-the", "on", "pour", "sur", "s", "of-the")
 
 
@@ -38,10 +38,11 @@ def name_key(passage: Passage, start: int, end: int, places: Container[str]) -> 
     if shapes in ("CIC", "CIIC"):
         return f"{keys[0]}-{keys[-1]}"
     keys = [key for key in keys if key[:1].isalnum()]
-    if len(keys) > 1 and keys[-1] in language.legal_forms:
-        rest = keys[:-2] if keys[-2] == "and" and len(keys) > 2 else keys[:-1]
-        if (len(rest) > 1 or language.commonness(rest[0]) < EVERYDAY) and "-".join(rest) not in places:
-            keys = rest
+    rest = list(keys)
+    while len(rest) > 1 and rest[-1] in language.legal_forms:
+        del rest[-2 if rest[-2] == "and" and len(rest) > 2 else -1 :]
+    if (len(rest) > 1 or language.commonness(rest[0]) < EVERYDAY) and "-".join(rest) not in places:
+        keys = rest
     return "-".join(keys)
 
 
@@ -67,7 +68,8 @@ def cue(passage: Passage, start: int, end: int) -> str:
             return ORG
         link = next((at for at in range(1, len(keys)) if passage.shapes[start + at] in "of"), len(keys))
         head = keys[0] if language.head_first else keys[link - 1]
-        for heads, word in ((language.heads, head), (language.heads, keys[-1]), (language.leading_heads, keys[0])):
+        leading = keys[0] if len(keys) == 2 else ""
+        for heads, word in ((language.heads, head), (language.heads, keys[-1]), (language.leading_heads, leading)):
             for type, words in heads.items():
                 if word in words and not (type == PLACE and (follows_title(passage, start) or "A" in shapes)):
                     return type
@@ -109,11 +111,17 @@ def signs(passage: Passage, start: int, end: int) -> Iterator[str]:
     alone = shapes[end : end + 1] not in ("w", "C", "A")
     if after in language.acts:
         yield ACTING
+    elif shapes[end : end + 1] == "9" or (end - start > 1 and _NUMERAL.fullmatch(passage.tokens[end - 1])):
+        yield NUMBERED
     elif alone and (before in language.indefinite or (shapes[end - 1] == "A" and passage.tokens[end - 1][-1] == "s")):
         yield COUNTABLE
+    elif alone and shapes[start - 1 : end] == "aA":
+        yield DEFINITE
     elif alone and before in language.locatives:
         yield LOCATED
-    elif after == "," and shapes[end + 1 : end + 2] == "C" or (before == "," and shapes[start - 2 : start - 1] == "C"):
+    elif (after == "," and shapes[end + 1 : end + 2] == "C") or (
+        before == "," and shapes[start - 2 : start - 1] == "C"
+    ):
         yield LOCATED  # Truro, Cornwall
 
 
@@ -131,7 +139,7 @@ def initials(passage: Passage, start: int, end: int) -> set[str]:
         key for key, shape in zip(passage.keys[start:end], passage.shapes[start:end], strict=True) if shape in "CT"
     ]
     choices = words, [word for word in words if word not in passage.language.legal_forms], passage.keys[start:end]
-    return {"".join(word[0] for word in choice) for choice in choices if len(choice) >= 3}
+    return {"".join(word[0] for word in choice) for choice in choices if len(choice) >= 2}
 
 
 def _joined(passage: Passage, capitals: re.Pattern[str], refused: Container[str]) -> list[Span]:

@@ -23,7 +23,9 @@ _PHONE = re.compile(
     r"(?:\+\d{1,3}(?:[ .-]?\(?\d{1,4}\)?){2,5}\d|(?:1[ .-])?(?:\([2-9]\d\d\)[ -]?|[2-9]\d\d[.-])\d{3}[ .-]\d{4}"
     r"|0\d(?:[ .]\d\d){4}|0\d{2,4} \d{3,4} \d{3,4})(?![\w-])"
 )
-_CARD = re.compile(r"(?:[2-6]\d{3}([ -]?)\d{4}\1\d{4}\1\d{4}|3[47]\d\d([ -]?)\d{6}\2\d{5})(?![ -]?\d)")
+_CARD = re.compile(
+    r"(?<!\d[ -])(?:(?:4\d{3}|5[1-5]\d\d|2[2-7]\d\d|6011|65\d\d)([ -]?)\d{4}\1\d{4}\1\d{4}|3[47]\d\d([ -]?)\d{6}\2\d{5})(?![ -]?\d)"
+)
 _SOCIAL_SECURITY = re.compile(r"(?!000|666|9)\d{3}-(?!00)\d\d-(?!0000)\d{4}(?![\w-])")
 _SOCIAL_INSURANCE = re.compile(r"\d{3}([ -]?)\d{3}\1\d{3}(?![ -]?\d)")
 _INSURANCE_WORDS = re.compile(r"\b(?:SIN|NAS|SSN)\b|(?i:social (?:insurance|security)|assurance sociale)")

@@ -11,14 +11,16 @@ from collections.abc import Callable
 from functools import cached_property
 
 from searchapp.tagging.acronyms import is_acronym
-from searchapp.tagging.entities.names import ACTING, COUNTABLE, EVERYDAY, LOCATED
+from searchapp.tagging.entities.names import ACTING, COUNTABLE, DEFINITE, EVERYDAY, LOCATED, NUMBERED
 from searchapp.tagging.entities.people import given_names, surnames
 from searchapp.tagging.entities.places import Place, Size
 from searchapp.tagging.entities.scheme import CUE, NATIONALITY, ORG, OTHER, PERSON, PLACE, Scheme
 from searchapp.tagging.evidence import NameEvidence, PhraseEvidence, Verdict, WordEvidence, commonest
-from searchapp.tagging.language import Language, key_of
+from searchapp.tagging.language import RAREST, Language, key_of
+from searchapp.tagging.terms.quality import reach
 
 _DOMINANT = 0.7
+_QUALITY = 0.4  # that of a fair term, so that names and terms can be ranked together
 _CODE_LIKE = re.compile(r"\d|[+#]|[A-Z]{2}|(?<!Mc)(?<!Mac)(?<!De)(?<!Di)(?<!La)(?<!Le)(?<!Van)(?<=[a-z])[A-Z]")
 
 
@@ -30,19 +32,21 @@ class Ballot:
         key: str,
         name: NameEvidence,
         language: Language,
+        size: int,
         scheme: Scheme,
         place: Place | None,
         word: Callable[[str], WordEvidence],
         phrase: Callable[[str], PhraseEvidence],
     ) -> None:
         self.key, self.name, self.language, self.place, self._word = key, name, language, place, word
+        self.size = size
         self.spelling = commonest(name.spellings)
         self.words = [key_of(word) for word in self.spelling.split()] or [key]
         self.votes: Counter[str] = Counter()
         self.cues: Counter[str] = Counter()
         for label, count in name.votes.items():
             (self.cues if label.startswith(CUE) else self.votes)[scheme.type_read_as(label)] += int(count)
-        self.usage = word(language.base(key)) if len(self.words) == 1 else phrase(language.base(key))
+        self.usage = word(language.base(key)) if "-" not in key else phrase(language.base(key))
 
     def is_ordinary(self, word: str) -> bool:
         """The corpus also writes it in lower case, or the language uses it all the time."""
@@ -71,10 +75,13 @@ class Ballot:
         first, last = self.words[0], self.words[-1]
         if not 2 <= len(self.words) <= 4 or self.is_code_like or self.words[1] in ("of", "and", "for", "&"):
             return False
+        if last in self.language.company_words or last in self.language.all_heads:
+            return self.votes[PERSON] > 0 and first in given_names() and last in surnames()
         if first.partition("-")[0] in given_names():
             if last in surnames():
                 return not (self.is_ordinary(first) and self.is_ordinary(last)) or self.votes[PERSON] > 0
-            return self.is_rare(last) and (not self.is_ordinary(first) or self.votes[PERSON] > 0)
+            doubtful = self.is_ordinary(first) or self.language.commonness(first) > 4.5 or last.endswith("s")
+            return self.is_rare(last) and (not doubtful or self.votes[PERSON] > self.votes[ORG])
         return len(self.words) == 2 and self.is_rare(first) and last in surnames() and not self.is_ordinary(last)
 
     @cached_property
@@ -83,7 +90,7 @@ class Ballot:
         votes, place = self.votes + self.cues, self.place
         if place and place.size == Size.REGION:
             return PERSON if votes[PERSON] > 2 * votes[PLACE] + 1 and self.sign(LOCATED) < 0.2 else PLACE
-        if self.cues.total() >= 0.25 * votes.total() > 0:
+        if self.cues.total() >= 0.15 * votes.total() > 0:
             return _elected(self.cues)
         if place and not self.is_everyday and (votes[PLACE] or self.sign(LOCATED) >= 0.2 or place.size == Size.CITY):
             votes[PLACE] += 1 + votes.pop("", 0) + votes[ORG] * (place.size == Size.CITY)
@@ -96,19 +103,22 @@ class Ballot:
             elected = _elected(votes)
             if _PROOFS.get(elected, _is_distinctive)(self):
                 return elected
-        elif self.is_everyday or not self.name.reads:
+            if self.sign(LOCATED) >= 0.7 and all(map(self.is_rare, self.words)) and not self.is_code_like:
+                return PLACE
+        if self.is_everyday or not self.name.reads:
             return ""
-        return OTHER if self.name.running and self.name.documents >= (3 if self.is_everyday else 2) else ""
+        common = not self.is_code_like and not any(map(self.is_rare, self.words))
+        return OTHER if self.name.running >= (5 if common else 2) <= self.name.documents else ""
 
 
 def _is_person(ballot: Ballot) -> bool:
     words = ballot.words
-    if ballot.is_code_like:
+    if ballot.is_code_like or len(words[-1]) == 1:
         return False
     if len(words) == 1:
         return not ballot.is_everyday and (words[0] in surnames() or ballot.sign(ACTING) >= 0.3)
     named = [word for word in words if len(word) > 1 and word not in ballot.language.name_links] or words
-    if len(named) < len(words) and len(words[-1]) > 1 and not ballot.is_ordinary(words[-1]):  # J. Smith
+    if len(named) < len(words) and not ballot.is_ordinary(words[-1]):  # J. Smith
         return True
     known = [word in given_names() or word in surnames() for word in named]
     return all(map(ballot.is_rare, named)) or (any(known) and not any(map(ballot.is_ordinary, named)))
@@ -119,14 +129,15 @@ def _is_organisation(ballot: Ballot) -> bool:
     if ballot.sign(ACTING) >= 0.1:
         return True
     if len(ballot.words) == 1:
-        return ballot.name.documents == 1 and not ballot.is_code_like and not ballot.is_everyday
+        return is_acronym(ballot.spelling) and ballot.spelling.isalpha() and ballot.sign(DEFINITE) >= 0.5
     return not ballot.is_ordinary(ballot.words[-1]) or ballot.words[-1] in ballot.language.company_words
 
 
 def _is_place(ballot: Ballot) -> bool:
     consistent = ballot.votes[PLACE] >= _DOMINANT * ballot.votes.total()
     ends_well = not ballot.is_ordinary(ballot.words[-1]) or ballot.words[-1] in ballot.language.compass
-    return consistent and ends_well and not ballot.is_code_like and ballot.sign(LOCATED) >= 0.2
+    unheard = ballot.name.documents == 1 and ballot.language.commonness(ballot.words[-1]) == RAREST
+    return consistent and ends_well and not ballot.is_code_like and (unheard or ballot.sign(LOCATED) >= 0.2)
 
 
 def _is_nationality(ballot: Ballot) -> bool:
@@ -145,7 +156,7 @@ _PROOFS = {PERSON: _is_person, ORG: _is_organisation, PLACE: _is_place, NATIONAL
 def is_common_noun(ballot: Ballot) -> bool:
     """The corpus often writes it in lower case: "Board", "Annual Leave"."""
     usage = ballot.usage
-    if ballot.place and ballot.place.size == Size.REGION:
+    if (ballot.place and ballot.place.size == Size.REGION) or ballot.words[-1] in ballot.language.legal_forms:
         return False
     single = len(ballot.words) == 1 and not is_acronym(ballot.spelling)
     return usage.lower > (0.3 if single else 1) * usage.capital
@@ -171,6 +182,13 @@ def is_countable(ballot: Ballot) -> bool:
     return ballot.type in (ORG, OTHER) and not ballot.cues and ballot.sign(COUNTABLE) > max(0.15, ballot.sign(ACTING))
 
 
+def is_reference(ballot: Ballot) -> bool:
+    """Mostly comes with a number or letter: "Article 5", "Annex II"."""
+    return not (ballot.cues or ballot.place or ballot.is_personal) and ballot.sign(NUMBERED) > max(
+        0.5, ballot.sign(ACTING)
+    )
+
+
 def is_too_short(ballot: Ballot) -> bool:
     return len(ballot.key.replace("-", "")) < 3 and not ballot.place and ballot.sign(ACTING) < 0.2
 
@@ -179,20 +197,25 @@ def is_part_of_a_name(ballot: Ballot) -> bool:
     """A first name alone, or a surname that several people here bear."""
     if len(ballot.words) > 1 or ballot.type not in (PERSON, OTHER):
         return False
-    return len(ballot.name.expansions) >= 3 if ballot.type == PERSON else ballot.key in given_names()
+    given = ballot.key in given_names() and (ballot.type == OTHER or ballot.language.commonness(ballot.key) > 4.5)
+    return given or (ballot.type == PERSON and len(ballot.name.expansions) >= 3)
 
 
-RULES = is_common_noun, is_heading, is_bare_head, is_countable, is_too_short, is_part_of_a_name
+RULES = is_common_noun, is_heading, is_bare_head, is_countable, is_reference, is_too_short, is_part_of_a_name
 
 
 def judge_name(ballot: Ballot) -> Verdict | None:
     if not ballot.type or any(rule(ballot) for rule in RULES):
         return None
-    ordinary = len(ballot.words) == 1 and (ballot.is_everyday or len(ballot.key) <= 2)
-    if ballot.place and ballot.type == PLACE:
-        return Verdict(f"entity:{ballot.place.key}", ballot.place.name, PLACE, 1, ordinary)
-    score = round(math.log(2 + ballot.name.documents) / (2 + math.log(2 + ballot.name.documents)), 4)
-    return Verdict(f"entity:{ballot.key}", ballot.spelling, ballot.type, score, ordinary)
+    ordinary = "-" not in ballot.key and (ballot.is_ordinary(ballot.key) or len(ballot.key) <= 2)
+    name = ballot.name
+    score = round(math.sqrt(_QUALITY * reach(max(1, name.count), max(1, name.documents), ballot.size)), 4)
+    key, label = (
+        (ballot.place.key, ballot.place.name)
+        if ballot.place and ballot.type == PLACE
+        else (ballot.key, ballot.spelling)
+    )
+    return Verdict(f"entity:{key}", label, ballot.type, score, ordinary)
 
 
 def judge_short_name(ballot: Ballot, full: Callable[[str], Verdict | None]) -> Verdict | None:
@@ -206,7 +229,7 @@ def judge_short_name(ballot: Ballot, full: Callable[[str], Verdict | None]) -> V
     words = key.split("-")
     if is_acronym(ballot.spelling) and ballot.key not in words:
         # Two letters stand for too many things to trust one definition far.
-        fits = expansions[key] >= (0.005 if len(ballot.key) > 2 else 0.1) * documents
+        fits = expansions[key] >= max(1, (0.005 if len(ballot.key) > 2 else 0.1) * documents)
     elif verdict.type == PERSON:
         fits = words[-1] == ballot.key and expansions[key] >= 0.02 * documents and not ballot.is_everyday
     else:

@@ -111,7 +111,9 @@ def _parse(relation: str, wording: str, scheme: Scheme) -> tuple[Indicator, list
         type = name if name in (None, ANY_NAME, _BARE) else scheme.type_named(name)
         if name and not type:
             raise ValueError(f'"{wording}" names the unknown type {name}')
-        slots.append(Slot(letter == "X", bool(opens), "" if type in (None, _BARE) else str(type), bool(listed), type == _BARE))
+        slots.append(
+            Slot(letter == "X", bool(opens), "" if type in (None, _BARE) else str(type), bool(listed), type == _BARE)
+        )
     choices = [
         [tuple(map(key_of, choice.split())) for choice in (optional or word).split("|")] + [()] * bool(optional)
         for optional, word in re.findall(r"\[([^\]]+)\]|(\S+)", match[5])

@@ -9,7 +9,7 @@ from searchapp.tagging.entities.scheme import NATIONALITY, PERSON
 from searchapp.tagging.reader import reader
 from searchapp.tagging.relations.indicators import ANY_NAME, Hit, Indicators, Slot
 from searchapp.tagging.terms.candidates import CONTENT
-from searchapp.tagging.tokens import RUNNING, SHOUTED, Passage, Span
+from searchapp.tagging.tokens import SHOUTED, Passage, Span
 
 _LEFT_REACH, _RIGHT_REACH = 9, 14
 _SENTENCE_REACH = 60
@@ -32,9 +32,13 @@ class Relation(NamedTuple):
     sentence: Span
 
 
-def relations(passage: Passage, indicators: Indicators, tagged: Mapping[Span, Name], model: str | None) -> Iterator[Relation]:
+def relations(
+    passage: Passage, indicators: Indicators, tagged: Mapping[Span, Name], model: str | None
+) -> Iterator[Relation]:
     """`tagged` holds the passage's entities and terms."""
-    sites = [site for hit in indicators.hits(passage) if (site := _Site(passage, hit, indicators, tagged)).is_promising()]
+    sites = [
+        site for hit in indicators.hits(passage) if (site := _Site(passage, hit, indicators, tagged)).is_promising()
+    ]
     if model and sites:
         parts = list(reader(model).parts_of_speech([(passage, site.window) for site in sites]))
     else:
@@ -105,7 +109,11 @@ class _Site:
     def _is_item(self, end: int) -> bool:
         """Another of a list ends here, and not an opening such as "In winter,"."""
         span = self._phrase_ending(end)
-        return span is not None and self._part(span[0] - 1) not in "id" and self._part(span[1] - 1) == self._part(self._left_end - 1)
+        return (
+            span is not None
+            and self._part(span[0] - 1) not in "id"
+            and self._part(span[1] - 1) == self._part(self._left_end - 1)
+        )
 
     def _is_attached(self, start: int, slot: Slot) -> bool:
         """The indicator speaks of this phrase, and not of a longer one that it only ends."""
@@ -115,10 +123,15 @@ class _Site:
         if self._key(before) in self._grammar.conjunctions or self._key(before) in ("s", "/", "-", "&", ")"):
             return False
         if slot.opens_clause and not self._relative:
-            comma = self._key(before) == "," and before - self._sentence[0] <= 4 and self._part(self._sentence[0]) in "ir"
+            comma = (
+                self._key(before) == "," and before - self._sentence[0] <= 4 and self._part(self._sentence[0]) in "ir"
+            )
             return comma or self._key(before) in self._grammar.clause_openers
         if self._part(before) == "i":
-            return self._part(before - 1) not in _NOUNS or self._passage.bases[before - 1] in self._language.partitives | self._language.empty_nouns
+            return (
+                self._part(before - 1) not in _NOUNS
+                or self._passage.bases[before - 1] in self._language.partitives | self._language.empty_nouns
+            )
         return self._part(before) not in _NOUNS + "9" and (self._key(before) != "," or bool(slot.type))
 
     def _right_ends(self) -> list[End]:
@@ -136,7 +149,7 @@ class _Site:
             if not closed and start == span[1]:
                 break
             start += closed
-        if len(spans) > 1 and (not closed or self._part(spans[-1][1]) == "v" and self._key(spans[-1][0] - 2) == ","):
+        if len(spans) > 1 and (not closed or (self._part(spans[-1][1]) == "v" and self._key(spans[-1][0] - 2) == ",")):
             del spans[1 if len(spans) == 2 else -1 :]  # what follows the comma opens another clause
         if not spans or (indicator.closing and self._key(spans[-1][1]) != indicator.closing):
             return []
@@ -174,7 +187,9 @@ class _Site:
     def _phrase_starting(self, start: int) -> Span | None:
         start += self._part(start) == "d" and self._key(start) not in self._grammar.doubts
         end = start
-        while self._is_nominal(end) and not (end > start and self._part(end - 1) in _NOUNS and self._part(end) not in _NOUNS):
+        while self._is_nominal(end) and not (
+            end > start and self._part(end - 1) in _NOUNS and self._part(end) not in _NOUNS
+        ):
             end += 1
         end = max([end, *(last for last in range(end, start + 10) if (start, last) in self._tagged)])
         if end == start or (self._part(end - 1) not in _NOUNS and (start, end) not in self._tagged):
@@ -214,10 +229,17 @@ class _Site:
         if any(end.name and end.name.verdict.type == NATIONALITY for end in (subject, object)):
             return False
         if hit.indicator.relation != "is-a":
-            return not any(end.name and end.name.verdict.type == PERSON for end in (subject, object)) or hit.indicator.relation == "synonym"
+            return (
+                not any(end.name and end.name.verdict.type == PERSON for end in (subject, object))
+                or hit.indicator.relation == "synonym"
+            )
         if (object.name and object.name.verdict.type) or passage.bases[object.end - 1] in self._language.vague_words:
             return False
-        if hit.indicator.left.is_subject and hit.indicator.left.opens_clause and not (subject.name and subject.name.verdict.type):
+        if (
+            hit.indicator.left.is_subject
+            and hit.indicator.left.opens_clause
+            and not (subject.name and subject.name.verdict.type)
+        ):
             # "The result is a delay" and "my car is a wreck" speak of one thing, not of a kind.
             start, _ = self._phrase_ending(subject.end) or (subject.start, 0)
             return not self._is_particular(start) or bool(subject.name) or self._guessed
@@ -227,7 +249,9 @@ class _Site:
         return self._part(start - 1) == "d" and self._key(start - 1) not in self._language.indefinite
 
     def _identity(self, end: End) -> str:
-        return end.name.verdict.key.partition(":")[2] if end.name else "-".join(self._passage.bases[end.start : end.end])
+        return (
+            end.name.verdict.key.partition(":")[2] if end.name else "-".join(self._passage.bases[end.start : end.end])
+        )
 
     def _entity_ending(self, end: int) -> Name | None:
         names = (self._tagged.get((start, end)) for start in range(end - 10, end))

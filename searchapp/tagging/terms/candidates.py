@@ -67,17 +67,17 @@ def observe(phrase: PhraseEvidence, passage: Passage, start: int, end: int) -> N
     phrase.opens += start == 0 or shapes[start - 1] not in CONTENT
     phrase.closes += end == len(shapes) or shapes[end] not in CONTENT
     if passage.cases[end - 1] == RUNNING:
-        if shapes[end - 1] == "w" or (shapes[end - 1] == "A" and shapes[start] == "w"):
+        if shapes[end - 1] == "w" or (shapes[end - 1] == "A" and not shapes[start : end - 1].strip("woa")):
             phrase.lower += 1
-        elif shapes[start] != "w" or passage.language.head_first:
+        else:
             phrase.capital += 1
-    phrase.before_number += shapes[end : end + 1] == "9"
+    phrase.before_number += shapes.startswith(("9", "w9"), end)
     before, after = shapes[max(0, start - 2) : start].rpartition("|")[2], shapes[end : end + 2].partition("|")[0]
     neighbours = range(start - len(before), end + len(after))
     context = " ".join([passage.bases[index] for index in neighbours if shapes[index] != "9"])
     phrase.contexts |= 1 << zlib.crc32(context.encode(errors="replace")) % CONTEXT_BITS
     spelling = passage.spelling(start, end)
-    weight = _SPELLING_WEIGHTS[passage.cases[start]] / (32 if shapes[end - 1] in "CT" else 1)
+    weight = _SPELLING_WEIGHTS[passage.cases[start]] / (4 if shapes[end - 1] in "CT" else 1)
     phrase.spellings[spelling] = phrase.spellings.get(spelling, 0) + weight
 
 

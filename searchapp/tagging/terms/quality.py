@@ -7,8 +7,9 @@ from functools import cached_property
 from searchapp.tagging.evidence import PhraseEvidence, Verdict, WordEvidence, commonest
 from searchapp.tagging.language import Language, key_of
 
-_LEAST_QUALITY = 0.3
-_LEAST_QUALITY_ONCE = 0.45
+_CONTENT_WORDS_IN_A_BILLION = 5e8
+_LEAST_QUALITY = 0.06
+_LEAST_QUALITY_ONCE = 0.12
 _SET_EXPRESSION = 0.1
 
 
@@ -54,49 +55,105 @@ class Candidate:
         return self.phrase.count / math.prod(counts) ** (1 / len(counts))  # type: ignore[no-any-return]
 
     @cached_property
-    def specificity(self) -> float:
-        """How many times commoner its words are here than in general use, as a mean power of ten."""
-        here = [math.log10(max(self.word(word).count, 1) / max(self.size, 5000) * 5e8) for word in self.words]
-        return (sum(here) - sum(map(self.language.commonness, self.words))) / len(here)
+    def keyness(self) -> float:
+        """How many times commoner its words are here than in general use, as a mean power of ten.
+
+        A word counts in full only when the corpus uses it often: any rare word looks special when met once.
+        """
+        total, often = 0.0, max(100, self.size / 2000)
+        for word in self.words:
+            count = max(self.word(word).count, 1)
+            excess = math.log10(count / max(self.size, 5000) * _CONTENT_WORDS_IN_A_BILLION) - self.language.commonness(
+                word
+            )
+            total += min(max(excess, 0), 2.5) * min(1, math.log(count, often))
+        return total / len(self.words)
 
     @cached_property
     def quality(self) -> float:
-        """From 0 to 1: how far it is a unit, specific to this corpus and able to stand alone."""
-        phrase = self.phrase
-        unity = _ramp(math.log10(self.cohesion), -3, -0.7)
-        specific = _ramp(self.specificity, -0.3, 1.7)
-        standing = _ramp(min(phrase.closes, 2 * phrase.opens) / phrase.count, 0, 0.5)
-        plain = 0.8 if self.before_connector and not self.language.head_first else 1
-        return (0.4 + 0.6 * unity) * (0.3 + 0.7 * specific) * (0.5 + 0.5 * standing) * plain
+        """From 0 to 1: how far it is a unit, and specific to this corpus."""
+        unity = 0.4 + 0.6 * _ramp(math.log10(self.cohesion), -3, -0.7)
+        return unity * (0.5 + self.keyness) / 3 * math.prod(factor for doubt, factor in _DOUBTS if doubt(self))
 
     @property
     def score(self) -> float:
-        """Quality, weighed by how widely it is used."""
-        uses = self.phrase.uses + 2 * bool(self.phrase.defined)
-        spread = math.sqrt(uses * min(uses, 5 * self.phrase.documents))
-        return round(self.quality * min(1, math.log(2 + spread) / math.log(100 + self.size / 1000)), 4)
+        phrase = self.phrase
+        return round(
+            math.sqrt(self.quality * reach(phrase.uses + 2 * bool(phrase.defined), phrase.documents, self.size)), 4
+        )
+
+
+def reach(uses: float, documents: int, size: int) -> float:
+    """From 0 to 1: how widely a corpus of this size uses something. Repeats within a document count for less."""
+    spread = math.sqrt(uses * min(uses, 10 * documents))
+    return min(1, math.log(1 + spread) / math.log(100 + size / 1000))
+
+
+def is_long(candidate: Candidate) -> bool:
+    return len(candidate.parts) > 2
+
+
+def is_very_long(candidate: Candidate) -> bool:
+    return len(candidate.parts) > 3
+
+
+def leans_on_a_name(candidate: Candidate) -> bool:
+    """Any noun can follow a name: "Acme employees", "Japanese goods"."""
+    named = any(word.capital > word.lower for word in map(candidate.word, candidate.words))
+    return named and not candidate.language.capitalises_nouns
+
+
+def has_general_word(candidate: Candidate) -> bool:
+    language = candidate.language
+    return any(word in language.vague_words or word in language.judging_words for word in candidate.words)
+
+
+def is_never_refined(candidate: Candidate) -> bool:
+    """Real terms get narrower ones built on them: "offshore wind turbine"."""
+    return candidate.phrase.opens > 0.8 * candidate.phrase.count
+
+
+def seldom_ends_a_phrase(candidate: Candidate) -> bool:
+    return candidate.phrase.closes < 0.3 * candidate.phrase.count
+
+
+_DOUBTS = (
+    (is_long, 0.75),
+    (is_very_long, 0.75),
+    (leans_on_a_name, 0.5),
+    (has_general_word, 0.7),
+    (is_never_refined, 0.8),
+    (seldom_ends_a_phrase, 0.7),
+)
 
 
 def is_rare_or_boilerplate(candidate: Candidate) -> bool:
     """Too few different contexts: a footer, a form's label, a quoted reply."""
     phrase = candidate.phrase
-    least = max(least_uses(candidate.size), min(phrase.count, 3) if phrase.count < 8 else math.sqrt(phrase.count) / 1.5)
+    least = max(
+        least_uses(candidate.size), min(phrase.count - 1, 2) if phrase.count < 8 else math.sqrt(phrase.count) / 1.5
+    )
     return not phrase.defined and phrase.uses < least
 
 
 def is_fragment(candidate: Candidate) -> bool:
     """Hardly ever stands alone: "payments deficit", "offshore wind"."""
     phrase = candidate.phrase
-    covered = phrase.cover >= max(2, 0.8 * phrase.count)
+    covered = phrase.cover >= max(2, 0.9 * phrase.count)
     return not phrase.defined and (covered or phrase.closes < 0.1 * phrase.count)
 
 
 def is_name(candidate: Candidate) -> bool:
-    """Usually capitalised, or met only in headings."""
+    """Met only in headings, or usually capitalised; but "Member State" is a term that its writers capitalise."""
     phrase = candidate.phrase
     if candidate.language.capitalises_nouns:
-        return phrase.capital > phrase.count / 2
-    return phrase.lower == 0 or phrase.capital > 2 * phrase.lower
+        return candidate.word(candidate.words[0]).lower == 0  # a term there is an adjective and a noun
+    if phrase.lower and phrase.capital <= 2 * phrase.lower:
+        return False
+    ordinary = all(word.lower > 0.1 * word.capital for word in map(candidate.word, candidate.words))
+    alone = min(phrase.opens, phrase.closes) >= phrase.count / 2
+    titled = candidate.spelling[0].isupper()
+    return not (titled and ordinary and alone and phrase.capital + phrase.defined >= 2)
 
 
 def points(candidate: Candidate) -> bool:
@@ -139,7 +196,10 @@ def is_not_a_noun_phrase(candidate: Candidate) -> bool:
 
 
 def is_weak(candidate: Candidate) -> bool:
-    return candidate.quality < (_LEAST_QUALITY if candidate.phrase.count > 1 else _LEAST_QUALITY_ONCE) and not candidate.phrase.defined
+    return (
+        candidate.quality < (_LEAST_QUALITY if candidate.phrase.count > 1 else _LEAST_QUALITY_ONCE)
+        and not candidate.phrase.defined
+    )
 
 
 BEFORE_READING = (
@@ -185,12 +245,12 @@ def _nominal_by_words(candidate: Candidate) -> float:
 
 def _label(candidate: Candidate) -> str:
     """Without the capitals that only a sentence's start or a heading gave it."""
-    if candidate.language.capitalises_nouns:
+    if candidate.language.capitalises_nouns or not candidate.phrase.lower:
         return candidate.spelling
     words = candidate.spelling.split()
     evidence = [candidate.word(candidate.language.base(key_of(word))) for word in words]
     return " ".join(
-        word.lower() if word.capitalize() == word and seen.lower >= seen.capital else word
+        word.lower() if word.capitalize() == word and 2 * seen.lower >= seen.capital else word
         for word, seen in zip(words, evidence, strict=True)
     )
 
