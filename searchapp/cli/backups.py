@@ -61,7 +61,10 @@ def _after_any_run(settings: Settings) -> Iterator[None]:
 
 
 def _check_usable(data: Path) -> None:
+    from searchapp.tagging.categories.examples import ExampleSets
+
     settings = load_settings(data)
+    ExampleSets(settings).read()
     Sources(settings).all()
     Curation(settings).edits()
     Accounts(settings).current()

@@ -128,8 +128,8 @@ def _unpack(source: Path, staged: Path, progress: Progress) -> list[str]:
             manifest = json.loads(archive.read(MANIFEST))
             check_version(source, manifest["format"], FORMAT)
             names: list[str] = manifest["files"]
-            if not all(map(_belongs, names)):
-                raise ValueError("it names a file that no backup holds")
+            if not all(map(_belongs, names)) or {MANIFEST, *names} != set(archive.namelist()):
+                raise ValueError("its files are not those that were saved")
             size = sum(archive.getinfo(name).file_size for name in names)
             if size > shutil.disk_usage(staged).free:
                 raise SearchappError(f"Unpacking {source} needs {size / 2**20:,.0f} MB. Free some space first.")
