@@ -23,7 +23,7 @@ _MOST_SLOP = 50
 
 _NOT = r'(?:(?<=[\s(])|^)(?:NOT(?=[\s(])|-(?=[\w"(\[]))'
 _RANGE = re.compile(r"([\[{])\s*(\S*?)\s*\b(?:TO|to)\b\s*(\S*?)\s*([\]}])")
-_COMPARISON = re.compile(r"([<>])(=?)(.+)")
+_COMPARISON = re.compile(r"([<>])(=?)([-+$€£]?\d[-\d.,/%]*)")
 _FUZZY = re.compile(r"(.+)~(\d?)")
 _SYNTAX = re.compile(r'["(\[:]|(?<!\S)-|\b(AND|OR|NOT)\b')
 _QUOTES = str.maketrans("“”„«»", '"""""')

@@ -1,36 +1,65 @@
 """The parts of a query that ask for a kind of thing: `[Jordan: PERSON]`, `type:pdf`, `category:finance`."""
 
-from collections import Counter
-
 import numpy as np
 
 from searchapp.analysis import slug, stems, words
-from searchapp.records import Mask
+from searchapp.records import Mask, Numbers
+from searchapp.retrieval.labels import maybe_labelled, spellings
+from searchapp.retrieval.relations import same_tags
 from searchapp.retrieval.view import View
+from searchapp.storage.elements import elements
 from searchapp.storage.engines.queries import Words
+from searchapp.storage.lists import distinct, owners
+
+_DOCUMENTS_READ = 30
 
 
-def of_type(view: View, name: str, entity_type: str, candidates: Mask) -> Mask:
-    """Where the name has this type: as read in that document, or else as voted. A person is found by part of a name."""
-    wanted, found = words(name), np.zeros_like(candidates)
-    mentions = view.catalogue.mentions(np.flatnonzero(candidates))
-    for text in view.catalogue.texts(mentions):
-        readings: dict[int, Counter[int]] = {}
-        for tag, start, end, reading in mentions[text.number].tolist():
-            spelled = words(text.content[start:end])
-            if wanted in (spelled, spelled[spelled[:1] == ["the"] :]) or (
-                entity_type == "PERSON" and set(wanted) <= set(spelled)
-            ):
-                readings.setdefault(tag, Counter()).update([reading] * bool(reading))
-        found[text.number] = any(entity_type in _types(view, *entity) for entity in readings.items())
+def of_type(view: View, name: str, entity_type: str, written: Mask) -> Mask:
+    """Where the name has this type: as read in that document, or else as voted. `written` is where its words are."""
+    found = np.zeros_like(written)
+    for tag in tags_named(view, name, written, in_part=entity_type == "PERSON"):
+        holders = view.having([tag])
+        is_voted = view.tags([tag])[0].type == entity_type
+        numbers, readings = _readings(view, tag, holders)
+        agreeing = [one for one in distinct(readings)[0].tolist() if view.catalogue.name(one) == entity_type]
+        found[numbers[np.isin(readings, agreeing)]] = True
+        if is_voted:
+            holders[numbers] = False
+            found |= holders
     return found
 
 
-def _types(view: View, tag: int, readings: Counter[int]) -> list[str]:
-    tag = view.taxonomy.merged.get(tag, tag)
-    if readings and tag not in view.taxonomy.retyped:
-        return [view.catalogue.name(reading) for reading in readings]
-    return [view.tags([tag])[0].type]
+def tags_named(view: View, name: str, written: Mask, *, in_part: bool = False) -> list[int]:
+    """The visible terms and entities that go by a name, in their label or in the first documents that have it."""
+    wanted = _core(name)
+
+    def is_named(spelling: str) -> bool:
+        return set(wanted) <= set(_core(spelling)) if in_part else wanted == _core(spelling)
+
+    labelled = maybe_labelled(view, " ".join(words(name)).removeprefix("the ")).tolist()
+    tags = zip(labelled, view.tags(labelled), strict=True)
+    ids = [view.taxonomy.merged.get(one, one) for one, tag in tags if is_named(tag.label) and _is_mentioned(tag.key)]
+    read = spellings(view, np.flatnonzero(written)[:_DOCUMENTS_READ], lambda rows: rows[:, 2] - rows[:, 1] <= len(name))
+    found = distinct(np.array(ids + [tag for tag, spelling in read if is_named(spelling)], np.int32))[0]
+    return list(found[view.visible(found)].tolist())
+
+
+def _is_mentioned(key: str) -> bool:
+    return key.startswith(("entity:", "term:"))
+
+
+def _core(name: str) -> list[str]:
+    """Without "the" and "Ltd", but with its numbers and initials."""
+    return elements(name) + [word for word in words(name) if len(word) == 1 or word.isdigit()] or words(name)
+
+
+def _readings(view: View, tag: int, holders: Mask) -> tuple[Numbers, Numbers]:
+    """The document and the type of each place where a type was read. A curator's word overrules them all."""
+    mentions = {} if tag in view.taxonomy.retyped else view.catalogue.mentions(np.flatnonzero(holders))
+    rows = np.concatenate([np.zeros((0, 4), np.int32), *mentions.values()])
+    numbers = np.fromiter(mentions, np.int32)[owners(np.fromiter(map(len, mentions.values()), np.int64))]
+    is_read = np.isin(rows[:, 0], same_tags(view, tag)) & (rows[:, 3] != 0)
+    return numbers[is_read], rows[is_read, 3]
 
 
 def of_format(view: View, text: str, *, prefix: bool = False) -> Mask:
