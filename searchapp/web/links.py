@@ -43,6 +43,10 @@ def document_address(document_id: str, under: str = "/document/", **named: objec
     return address(under + quote(document_id, safe="" if _ODD_SEGMENT.search(document_id) else "/"), **named)
 
 
+def anchor(facet_name: str) -> str:
+    return "facet-" + encoded(facet_name)
+
+
 def here() -> str:
     """This page's address, to come back to after an edit."""
     return address(quote(request.path), request.args.items(multi=True))
@@ -56,6 +60,7 @@ class Links:
         self._filters = filters
         self._state = [(name, value) for name in _STATE for value in dict.fromkeys(request.args.getlist(name)) if value]
         self._result_set = [pair for pair in self._state if pair[0] in _RESULT_SET]
+        self._why_in, self._why = request.args.get("why_in"), request.args.get("why", "")
         self.opened = {value for name, value in self._state if name == "open"}
         self.filtering = self._stem(self._result_set, "filter")
         """A stem: it wants an encoded key at the end."""
@@ -79,8 +84,17 @@ class Links:
         kept = [(name, value) for name, value in self._result_set if name != "filter" or value not in rivals]
         return self._stem(kept, "filter") if rivals else self.filtering
 
+    def adding(self, facet: Facet, stay_open: bool) -> str:
+        """Like `filtering`, for a tick box: its list stays open for the next tick."""
+        opened = sorted(self.opened | {facet.name} if stay_open else self.opened)
+        return self._stem([*self._result_set, *(("open", name) for name in opened)], "filter")
+
     def asking(self, facet: Facet) -> str:
         return f"{self._asking}{encoded(facet.name)}&why="
+
+    def explained(self, facet: Facet) -> str:
+        """The key of the node there whose explanation is open."""
+        return self._why if facet.name == self._why_in else ""
 
     def removing(self, key: str) -> str:
         return address(

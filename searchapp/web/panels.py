@@ -13,6 +13,7 @@ from searchapp.web.histogram import Bar, facet_histograms
 _MINOR = frozenset(
     ("author", "language", "measures", "contacts", "codes", "sensitive", "nationalities", "events", "products", "works")
 )
+_FAINTEST = 0.05
 _MOST_UNFOLDED = 7
 _ROWS_UNFOLDED = 22  # children of the first branches: with the branches themselves, about one screen
 
@@ -30,6 +31,8 @@ class Panels(NamedTuple):
     terms: Facet
     strongest: Facet | None
     others: list[Panel]
+    full_bar: float
+    """The strength that fills a bar: one scale serves every facet."""
 
 
 def arrange(view: View, asked: Request, results: Results) -> Panels:
@@ -44,7 +47,8 @@ def arrange(view: View, asked: Request, results: Results) -> Panels:
             minor, histograms = facet.name in _MINOR, facet_histograms(facet) if facet.name in dated else []
             unfolded = in_use or (not minor and len(others) < _MOST_UNFOLDED)
             others.append(Panel(facet, minor, unfolded, in_use, histograms))
-    return Panels(terms, strongest, others)
+    strengths = (node.strength or 0 for facet in results.facets for node in facet.nodes) if strongest else ()
+    return Panels(terms, strongest, others, max([_FAINTEST, *strengths]))
 
 
 def folded_branches(terms: Facet, asked: Request, explained: str) -> set[str]:

@@ -48,7 +48,10 @@ def lay_out(document: DocumentView, query: Highlighter, at: int) -> Prose:
     part = min(parts - 1, at // PART + (at >= _part_start(text, at // PART + 1)))
     start, end = _part_start(text, part), _part_start(text, part + 1)
     found = islice(query.marks(text, document.language, start, end), _MOST_MARKS)
-    marks = [_Span(mark.start, mark.end, "<mark>") for mark in found]
+    marks: list[_Span] = []
+    for first, last, _ in found:
+        is_next_word = marks and text[marks[-1].end : first] == " "
+        marks.append(_Span(marks.pop().start if is_next_word else first, last, "<mark>"))
     inline = _Inline(text, _links(document, start, end), marks, at)
     return Prose(list(_blocks(document, inline, start, end)), part, parts, len(marks))
 

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from flask import Blueprint, g, render_template, request
+from flask import Blueprint, g, get_template_attribute, render_template, request
 
 from searchapp.content.sources import Sources
 from searchapp.resources import bundled
+from searchapp.retrieval.facets.nodes import Facet, Node
 from searchapp.retrieval.request import Request
 from searchapp.retrieval.search import Results, search
 from searchapp.retrieval.view import View
@@ -14,6 +15,7 @@ from searchapp.web.context import open_view, search_request, settings
 from searchapp.web.links import Links
 from searchapp.web.panels import arrange, folded_branches
 from searchapp.web.reasons import reason
+from searchapp.web.trees import Trees
 
 search_pages = Blueprint("search", __name__)
 
@@ -34,7 +36,8 @@ def results() -> str:
     asked = search_request()
     with open_view() as view:
         found = search(view, asked)
-        g.search_total = found.total
+        if "why" not in request.args:
+            g.search_total = found.total
         pages = _pages(asked, found.total)
         return _render("search.html", "/search", view, asked, found, pages=pages, most_ranked=MOST_RANKED)
 
@@ -52,19 +55,16 @@ def query_help() -> str:
 
 
 def _render(template: str, path: str, view: View, asked: Request, found: Results, **more: object) -> str:
-    panels, why = arrange(view, asked, found), request.args.get("why", "")
-    return render_template(
-        template,
-        asked=asked,
-        results=found,
-        panels=panels,
-        links=Links(path, found.filters),
-        folded=folded_branches(panels.terms, asked, why),
-        why=why,
-        why_in=request.args.get("why_in"),
-        reason=lambda: reason(view, asked, why),
-        **more,
-    )
+    panels, links = arrange(view, asked, found), Links(path, found.filters)
+
+    def explain(facet: Facet, node: Node) -> str:
+        if node.selected or node.excluded:
+            return ""
+        draw = get_template_attribute("parts/tree.html", "explanation")
+        return str(draw(node, links, reason(view, asked, node.key), g.may_curate and facet is panels.terms))
+
+    trees = Trees(links, panels.full_bar, folded_branches(panels.terms, asked, links.explained(panels.terms)), explain)
+    return render_template(template, asked=asked, results=found, panels=panels, links=links, trees=trees, **more)
 
 
 def _pages(asked: Request, total: int) -> list[int]:

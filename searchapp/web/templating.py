@@ -10,8 +10,7 @@ from markupsafe import Markup, escape
 
 from searchapp.resources import bundled
 from searchapp.retrieval.facets.names import label_of
-from searchapp.retrieval.facets.nodes import Facet, Node
-from searchapp.web.links import address, document_address, encoded, here
+from searchapp.web.links import address, anchor, document_address, encoded, here
 
 _YEAR_SECONDS = 365 * 86400
 
@@ -21,9 +20,8 @@ def install_templating(app: Flask) -> None:
     jinja = app.jinja_env
     jinja.trim_blocks = jinja.lstrip_blocks = True
     jinja.globals.update(address=address, document_address=document_address, here=here, static=static)
-    jinja.filters.update({one.__name__: one for one in (anchor, counted, day, marked, share, strongest, trail)})
+    jinja.filters.update({one.__name__: one for one in (anchor, counted, day, marked, share, trail)})
     jinja.filters.update(encoded=encoded, facet_label=label_of, number="{:,}".format)
-    jinja.tests.update(branching=lambda facet: any(node.children or node.more for node in facet.nodes))
 
 
 def static(name: str) -> str:
@@ -41,16 +39,6 @@ def marked(text: str, highlights: Iterable[tuple[int, int]]) -> Markup:
         pieces.append(f"{escape(text[done:start])}<mark>{escape(text[start:end])}</mark>")
         done = end
     return Markup("".join([*pieces, escape(text[done:])]))
-
-
-def anchor(facet_name: str) -> str:
-    return "facet-" + encoded(facet_name)
-
-
-def strongest(parent: Facet | Node) -> float:
-    """The strength that fills a bar."""
-    nodes = parent.nodes if isinstance(parent, Facet) else parent.children
-    return max([0.001, *(max(node.strength or 0, strongest(node)) for node in nodes)])
 
 
 def share(part: int, whole: int) -> str:
