@@ -23,7 +23,7 @@ _WORD = regex.compile(
     | [A-Za-z] (?:\+\+|\#) (?!\w)            # C++ and C#
     | {_LETTER}+ (?:\xad{_LETTER}+)*         # across soft hyphens
     | \d+
-    | [{_UNSPACED}]
+    | (?=[{_UNSPACED}]) \X                    # with its marks
     """
 )
 _LATIN = regex.compile(r"\p{Latin}+")
@@ -102,8 +102,7 @@ def _fold(text: str) -> str:
 def _split(chunk: str) -> list[str]:
     if chunk.isascii() and chunk.isalpha():
         return [chunk[:_LONGEST_WORD].lower()]
-    found = _WORD.findall(unicodedata.normalize("NFKC", chunk))
-    return [_fold(word[:_LONGEST_WORD]).replace(".", "") for word in found]
+    return [_fold(word[:_LONGEST_WORD]).replace(".", "") for word in _WORD.findall(chunk)]
 
 
 class _Chunks(dict[str, str]):
