@@ -18,6 +18,9 @@ from searchapp.storage.near_copies import sketch
 from searchapp.storage.writer import Prepared
 
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
+_PROSE_FIELDS = ("subtitle", "description", "summary", "abstract", "excerpt")
+_SUBJECT_FIELDS = (*_PROSE_FIELDS, "keywords", "tags", "subject")
+_UNFACETED_FIELDS = (*_PROSE_FIELDS, "redirect")
 
 
 class Location(NamedTuple):
@@ -61,7 +64,8 @@ def prepare(content: Content, location: Location, default_language: str, file_di
     )
     fields = {field_name(name): values for name, values in content.fields.items()}
     folders = location.trail if location.records else location.trail.rpartition("/")[0] or location.trail
-    tags = metadata_tags(document, folders, fields)
+    faceted = {name: values for name, values in fields.items() if location.records or name not in _UNFACETED_FIELDS}
+    tags = metadata_tags(document, folders, faceted)
     entry = _entry(document, content, body, name, fields)
     return Prepared(document, pack_details(content), content.text, entry, tags, list(fields))
 
@@ -78,12 +82,13 @@ def _entry(document: Document, content: Content, body: str, name: str, fields: d
     built_in = [("author", document.author), ("path", document.trail)]
     values = [(field, value) for field, values in fields.items() for value in values] + built_in
     unstemmed = [*values, *(("title", title) for title in titles), *(("name", name) for name in names)]
+    subjects = [] if document.record else [value for field in _SUBJECT_FIELDS for value in fields.get(field, ())]
     return Entry(
-        text=[*title_stems, *name_stems, body],
+        text=[*title_stems, *name_stems, body, *(stemmed(value, language) for value in subjects)],
         title=title_stems,
         name=name_stems,
         fields=[_prefixed(field, stemmed(value, language).split()) for field, value in values],
-        words=[vocabulary(text) for text in (*titles, *names, content.text)],
+        words=[vocabulary(text) for text in (*titles, *names, content.text, *subjects)],
         field_words=[f"={language}", *(_prefixed(field, words(value)) for field, value in unstemmed), _extension(name)],
     )
 

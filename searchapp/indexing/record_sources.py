@@ -16,11 +16,15 @@ from searchapp.records import Content, Problem, Reason
 from searchapp.storage.writer import Prepared
 from searchapp.workers import batches
 
+EMPTIED = Problem(
+    Reason.EMPTY,
+    "It holds no records now, so the old ones stay. Export it again, or run: searchapp reindex --confirm-removal",
+)
 _BATCH = 250
 
 
-def update_records(run: Run, found: FoundFile) -> list[Problem]:
-    """If any line is bad, no record is removed, and the next run reads the file again."""
+def update_records(run: Run, found: FoundFile, *, confirm_removal: bool) -> list[Problem]:
+    """If any line is bad, or none is left, no record is removed, and the next run reads the file again."""
     remember_file(run, KnownFile(found.path, "", "", found.place, ""))
     location, file_rule = found.location, run.permissions.of_file(found.path)
     query = "SELECT member, id, original, trail, rule FROM documents WHERE file = ?"
@@ -38,13 +42,17 @@ def update_records(run: Run, found: FoundFile) -> list[Problem]:
                 yield content
 
     prepare_batch = partial(_prepare_batch, location, run.settings.language)
+    has_new = False
     for batch in run.workers.map(prepare_batch, batches(changed_records(), _BATCH)):
+        has_new = True
         for prepared in batch:
             member = prepared.document.member
             document_id = ids.get(member) or _free_id(run, found, prepared.document.members[0])
             run.writer.add(prepared._replace(document=prepared.document._replace(id=document_id)), rules.pop(member))
         run.checkpoint()
 
+    if ids and len(unseen) == len(ids) and not (has_new or problems or confirm_removal):
+        problems.append(EMPTIED)
     for document in filter(None, (run.catalogue.document(ids[member]) for member in unseen)):
         if problems:
             run.writer.set_rule(document, run.permissions.of_record(file_rule, run.catalogue.content(document).readers))

@@ -34,7 +34,7 @@ def reindex(
             check_rebuild(run, replaced, confirm_removal=confirm_removal)
         update_text(run, confirm_removal=confirm_removal)
         if replaced:
-            check_nothing_lost(run)
+            check_nothing_lost(run, replaced, confirm_removal=confirm_removal)
         if until != "text":
             update_tags(run)
             label(run)

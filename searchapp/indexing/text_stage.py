@@ -9,7 +9,7 @@ from searchapp.errors import SearchappError, UnavailableError
 from searchapp.indexing.changes import Changes, Moves, find_changes
 from searchapp.indexing.files import remove_file, update_files
 from searchapp.indexing.prominence import update_prominence
-from searchapp.indexing.record_sources import update_records
+from searchapp.indexing.record_sources import EMPTIED, update_records
 from searchapp.indexing.run import Run
 from searchapp.records import Problem, Reason
 from searchapp.storage.catalogue import Catalogue
@@ -30,7 +30,8 @@ def update_text(run: Run, *, confirm_removal: bool) -> None:
         remove_file(run, path)
     order = Sources(run.settings).all()  # of two sources with one id, the older keeps it plain
     for found in sorted((found for found in changed if found.source.records), key=lambda one: order.index(one.source)):
-        problems += [(found.path, problem) for problem in update_records(run, found)[:_MOST_BAD_LINES]]
+        faults = update_records(run, found, confirm_removal=confirm_removal)
+        problems += [(found.path, problem) for problem in faults[:_MOST_BAD_LINES]]
 
     if changes.changed or changes.vanished:
         update_prominence(run)
@@ -54,9 +55,15 @@ def check_rebuild(run: Run, live: Path, *, confirm_removal: bool) -> None:
                 run.identities.move(origin.path, found.path, origin.id)
 
 
-def check_nothing_lost(run: Run) -> None:
+def check_nothing_lost(run: Run, live: Path, *, confirm_removal: bool) -> None:
+    """Before going on with a fresh build: refuse if a record source could not be read whole."""
     if run.failures and run.catalogue.value("SELECT 1 FROM problems WHERE reason = ?", Reason.DAMAGED):
         raise SearchappError(f"{run.failures[0]} The live index stays until the rebuild is whole.")
+    without_documents = "SELECT path FROM files WHERE id = '' AND path NOT IN (SELECT file FROM documents)"
+    with suppress(sqlite3.DatabaseError), closing((catalogue := Catalogue(live)).sql):
+        for path in () if confirm_removal else run.catalogue.column(without_documents):
+            if catalogue.value("SELECT 1 FROM documents WHERE file = ?", path):
+                raise SearchappError(f"{shown_path(path)}: {EMPTIED.detail}")
 
 
 def _changes(run: Run, catalogue: Catalogue, confirm_removal: bool) -> Changes:

@@ -1,3 +1,8 @@
+import gzip
+
+import pytest
+
+from searchapp.content.sources import Sources
 from searchapp.retrieval.status import status
 from tests.support import facet_of
 
@@ -48,3 +53,30 @@ def test_dates_and_repeating_values_become_facets(site):
     assert not {"serial", "readers"} & {facet.name for facet in results.facets}
     assert [(node.label, node.count) for node in facet_of(results, "due").nodes] == [(f"202{n}", 10) for n in range(3)]
     assert site.found("serial:s7") == ["7"]
+
+
+@pytest.mark.parametrize("full", [False, True])
+def test_an_emptied_record_file_loses_nothing_until_confirmed(site, full):
+    site.index_records([{"id": "1", "text": "apples"}])
+    (site.root / "records.jsonl").write_text("")
+    result = site.run("reindex", "--until", "text", *["--full"] * full)
+    assert (result.returncode, site.found()) == (1, ["1"])
+    assert "--confirm-removal" in result.stderr
+    assert site.reindex(full=full, confirm_removal=True) == []
+    assert site.found() == []
+
+
+def test_a_cut_off_gzip_file_loses_nothing(site):
+    packed = gzip.compress(b"".join(b'{"id": "%d", "text": "%x"}\n' % (n, n**9) for n in range(400)))
+    (site.root / "records.jsonl.gz").write_bytes(packed)
+    Sources(site.settings).add([site.root / "records.jsonl.gz"])
+    site.reindex()
+    (site.root / "records.jsonl.gz").write_bytes(packed[: len(packed) // 2])
+    assert site.reindex()
+    assert site.search().total == 400
+
+
+def test_a_files_keywords_and_description_are_searched_and_prose_is_no_facet(site):
+    site.index({f"{n}.md": f"---\nsubtitle: All about pears\nkeywords: quince\n---\nApples {n}" for n in range(9)})
+    assert site.search("pears quince").total == 9
+    assert "subtitle" not in {facet.name for facet in site.search().facets}
