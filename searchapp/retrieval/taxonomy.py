@@ -2,17 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 
 import numpy as np
 
-from searchapp.records import Numbers, Tag
+from searchapp.records import Mask, Numbers, Tag
 from searchapp.settings import Settings
 from searchapp.storage.catalogue import Catalogue
 from searchapp.storage.curation import Action, Edit
+from searchapp.storage.elements import elements
 from searchapp.storage.snapshots import Snapshot
 from searchapp.storage.tag_table import Corrections, TagTable
 
 _REMEMBERED_TAGS = 200_000
+_LEAST_NOUN_SHARE = 0.15
 
 
 class Taxonomy:
@@ -32,6 +35,14 @@ class Taxonomy:
         if any(corrections):
             self.table = TagTable.build(snapshot.generation.given, corrections)
         self.codes = {facet: code for code, facet in enumerate(self.facets)}
+        self._general = _general_elements(snapshot.catalogue, settings)
+
+    @cached_property
+    def may_group(self) -> Mask:
+        """The elements that can name a group of terms: nouns, and not too general."""
+        found: Mask = (self.table.noun_share >= _LEAST_NOUN_SHARE) & (self.table.frequency > 0)
+        found[self._general] = False
+        return found
 
     def tags(self, catalogue: Catalogue, ids: Iterable[int]) -> list[Tag]:
         wanted = ids.tolist() if isinstance(ids, np.ndarray) else list(ids)
@@ -90,3 +101,9 @@ class Taxonomy:
         facets = {tag: scheme.facet_of(entity_type) for tag, entity_type in self.retyped.items()}
         self.facets += sorted(set(facets.values()) - set(self.facets))
         return {tag: self.facets.index(facet) for tag, facet in facets.items()}
+
+
+def _general_elements(catalogue: Catalogue, settings: Settings) -> list[int]:
+    lines = settings.taxonomy("general-words.txt").read_text(encoding="utf-8-sig", errors="replace").splitlines()
+    keys = (f"element:{word}" for line in lines for word in elements(line.partition("#")[0]))
+    return list(filter(None, map(catalogue.tag_id, keys)))

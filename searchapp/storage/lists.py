@@ -1,6 +1,5 @@
 """A list of lists of integers in two flat arrays: the form of every large table that a search reads."""
 
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -39,18 +38,19 @@ class Lists(NamedTuple):
 
     def gather(self, rows: NDArray[Any]) -> tuple[Numbers, NDArray[np.int64]]:
         """The items of these rows end to end, and how many each row gave."""
-        starts, ends = self.starts[rows], self.starts[rows + 1]
+        starts, ends = self.starts.take(rows), self.starts[1:].take(rows)
         lengths = ends - starts
-        total = int(lengths.sum())
+        filled = lengths.cumsum()
+        total = int(filled[-1]) if len(rows) else 0
         if total > _LONG_ROW * len(rows):
             slices = map(slice, starts.tolist(), ends.tolist())
-            return np.concatenate([self.items[row] for row in slices]), lengths
-        return self.items.take(np.repeat(ends - np.cumsum(lengths), lengths) + np.arange(total)), lengths
+            return np.concatenate(list(map(self.items.__getitem__, slices))), lengths
+        return self.items.take((ends - filled).repeat(lengths) + np.arange(total)), lengths
 
 
 def owners(lengths: NDArray[np.int64]) -> NDArray[np.intp]:
     """For each gathered item, the place of its row among those asked."""
-    return np.repeat(np.arange(len(lengths)), lengths)
+    return np.arange(len(lengths)).repeat(lengths)
 
 
 def distinct(values: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
@@ -65,9 +65,12 @@ def distinct(values: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
 def count_within(lists: Lists, rows: NDArray[Any], chosen: Mask) -> NDArray[np.int64]:
     """How many items of each row are chosen."""
     items, lengths = lists.gather(rows)
-    flags, ends = chosen.take(items), np.cumsum(lengths)
-    if len(items) > _LONG_ROW * len(rows):
-        return np.array([np.count_nonzero(flags[a:b]) for a, b in pairwise([0, *ends.tolist()])], np.int64)
-    before = np.concatenate([[0], np.cumsum(flags)])
-    counts: NDArray[np.int64] = before[ends] - before[ends - lengths]
+    places, ends = chosen.take(items).nonzero()[0], lengths.cumsum()
+    counts: NDArray[np.int64] = places.searchsorted(ends) - places.searchsorted(ends - lengths)
     return counts
+
+
+def as_bits(chosen: Mask) -> NDArray[np.uint64]:
+    bits = np.zeros(-(-len(chosen) // 64), np.uint64)
+    bits.view(np.uint8)[: -(-len(chosen) // 8)] = np.packbits(chosen)
+    return bits

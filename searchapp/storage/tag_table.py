@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searchapp.records import Mask, Numbers
-from searchapp.storage.lists import Lists, owners
+from searchapp.storage.lists import Lists, as_bits, count_within, owners
 
 
 class Given(NamedTuple):
@@ -117,6 +117,31 @@ class TagTable:
         size, ends = len(self.facet), self.elements.starts[1:][self.is_subject]
         anywhere = np.bincount(self.elements.items, minlength=size)
         return (np.bincount(self.elements.items[ends - 1], minlength=size) / np.maximum(anywhere, 1)).astype(np.float32)
+
+    @cached_property
+    def has_children(self) -> frozenset[int]:
+        return frozenset(np.diff(self.children.starts).nonzero()[0].tolist())
+
+    def count(self, tags: Numbers, documents: Mask) -> NDArray[np.int64]:
+        """How many of these documents have each tag."""
+        places, bitmaps = self._common
+        rows, counts = places.take(tags), np.empty(len(tags), np.int64)
+        is_common = rows >= 0
+        both = bitmaps.take(rows[is_common], axis=0)
+        both &= as_bits(documents)
+        counts[is_common] = np.bitwise_count(both).sum(axis=1, dtype=np.uint32)
+        counts[~is_common] = count_within(self.by_tag, tags[~is_common], documents)
+        return counts
+
+    @cached_property
+    def _common(self) -> tuple[Numbers, NDArray[np.uint64]]:
+        """By tag, a row of bitmaps or -1. A tag of more than one document in 64 is quicker to count that way."""
+        words = len(as_bits(self.having([])))
+        common = (self.frequency > words).nonzero()[0]
+        places, bitmaps = np.full(len(self.facet), -1, np.int32), np.empty((len(common), words), np.uint64)
+        for row, tag in enumerate(common.tolist()):
+            places[tag], bitmaps[row] = row, as_bits(self.having([tag]))
+        return places, bitmaps
 
     def having(self, tags: Sequence[int] | Numbers) -> Mask:
         """The documents with any of these tags."""

@@ -17,7 +17,7 @@ from searchapp.retrieval.facets.regroup import by_entity_type, by_facet
 from searchapp.retrieval.facets.scope import Scope
 from searchapp.retrieval.facets.subjects import Subjects
 
-_BRANCHES = 12
+_BRANCHES = 15
 _BRANCHES_OPEN = 40
 _ORGANISERS = {"element": by_element, "kind": by_kind, "topic": by_topic, "entity-type": by_entity_type}
 _ORDERS: dict[str, Callable[[Node], Any]] = {

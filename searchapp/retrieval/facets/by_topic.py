@@ -7,20 +7,17 @@ from searchapp.retrieval.facets.nodes import Node
 from searchapp.retrieval.facets.scope import Scope
 from searchapp.retrieval.facets.subjects import Subjects
 
-_CLUSTERED = 120
 _MOST_MEMBERS = 12
 _CHILDREN = 4
 _FAR = 0.6  # the mean cosine distance at which two clusters stay apart
 
 
 def by_topic(scope: Scope, subjects: Subjects, most: int) -> list[Node]:
-    rows = list(range(min(_CLUSTERED, len(subjects.ids))))
-    contexts = subjects.contexts(rows)
-    clusters = _clusters(contexts @ contexts.T)
+    clusters = _clusters(subjects.alike)
     clusters.sort(key=lambda cluster: -sum(subjects.merit[row] for row in cluster[:_CHILDREN]))
     nodes: list[Node] = []
     for cluster in clusters[:most]:
-        members = subjects.tags[subjects.distinct(cluster, _MOST_MEMBERS, [])]
+        members = subjects.tags[subjects.distinct(cluster, _MOST_MEMBERS, {})]
         terms = scope.nodes(members)
         if len(terms) > 1:
             label = f"{terms[0].label}, {terms[1].label}"

@@ -26,7 +26,7 @@ def by_facet(scope: Scope, subjects: Subjects, facet: Facet, most: int) -> Itera
         counts = inside.counts(subjects.tags)
         typical = counts / scope.tally.counts(subjects.tags) * np.sqrt(counts) * np.sqrt(subjects.merit)
         rows = np.argsort(-typical, kind="stable")[: np.count_nonzero(counts)].tolist()
-        shown = subjects.distinct(rows, _CHILDREN_OPEN if key in scope.request.opened else _CHILDREN, [])
+        shown = subjects.distinct(rows, _CHILDREN_OPEN if key in scope.request.opened else _CHILDREN, {})
         children = scope.nodes(subjects.tags[shown], inside)
         for child in children:
             child.key, child.why = key + child.key, f"Typical of {value.label} among these results."

@@ -35,13 +35,15 @@ class Scope:
 
     def nodes(self, tags: Numbers, tally: Tally | None = None) -> list[Node]:
         """For tags that the reader may know of."""
-        counts = (tally or self.tally).counts(tags).tolist()
+        return self.counted_nodes(tags.tolist(), (tally or self.tally).counts(tags).tolist())
+
+    def counted_nodes(self, tags: list[int], counts: list[int]) -> list[Node]:
         nodes = [Node(tag.key, tag.label, count) for tag, count in zip(self.view.tags(tags), counts, strict=True)]
         if self.selection.filters:
             for node in nodes:
                 node.selected, node.excluded = node.key in self.selected, node.key in self.excluded
         if self.request.order == "strength":
-            for node, strength in zip(nodes, self.strengths(tags), strict=True):
+            for node, strength in zip(nodes, self.strengths(np.array(tags, np.int32)), strict=True):
                 node.strength = round(float(strength), 3)
         return nodes
 

@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 
 from searchapp.records import Mask, Numbers
 from searchapp.retrieval.view import View
-from searchapp.storage.lists import count_within, distinct, owners
+from searchapp.storage.lists import distinct, owners
 
 Counts = NDArray[np.int64]
 
-_SAMPLE_DOCUMENTS = 600
-_SAMPLE_TAGS = 40_000
+_SAMPLE_DOCUMENTS = 400
+_SAMPLE_TAGS = 30_000
 _FEWEST_SAMPLED = 120  # however many tags each has
 
 
@@ -55,17 +55,17 @@ class Tally:
             found: Counts = sample.counts.take(places, mode="clip") * (sample.tags.take(places, mode="clip") == tags)
             return found
         if self._copied is None:
-            return count_within(self._table.by_tag, tags, self.documents)
+            return self._table.count(tags, self.documents)
         holders, lengths = self._table.by_tag.gather(tags)
-        is_copy = self._copied.take(holders)
-        copies = self._view.generation.columns.copies[holders[is_copy]]
-        pairs, repeats = distinct(owners(lengths)[is_copy] << 32 | copies)
+        places = self._copied.take(holders).nonzero()[0]
+        copies = self._view.generation.columns.copies.take(holders.take(places))
+        pairs, repeats = distinct(lengths.cumsum().searchsorted(places, "right") << 32 | copies)
         surplus = np.bincount(pairs >> 32, repeats - 1, len(tags)).astype(np.int64)
-        return count_within(self._table.by_tag, tags, self.documents) - surplus
+        return self._table.count(tags, self.documents) - surplus
 
     @cached_property
     def sample(self) -> Sample:
-        numbers = every = np.flatnonzero(self.documents)
+        numbers = every = self.documents.nonzero()[0]
         if not self._whole and len(every) > _FEWEST_SAMPLED:
             tags_each = max(1.0, float(self._table.by_document.lengths(every[:: len(every) // 100]).mean()))
             size = max(_FEWEST_SAMPLED, min(_SAMPLE_DOCUMENTS, int(_SAMPLE_TAGS / tags_each)))
@@ -86,7 +86,7 @@ class Tally:
         rows = np.zeros(len(self._table.facet), np.int16)
         rows[tags] = np.arange(1, len(tags) + 1)
         held = rows.take(sample.held)
-        places = held.nonzero()[0]
+        places = (held != 0).nonzero()[0]
         found = np.zeros((len(tags) + 1, sample.size), np.bool_)
-        found[held[places], owners(sample.lengths)[places]] = True
+        found[held.take(places), owners(sample.lengths).take(places)] = True
         return found[1:]
