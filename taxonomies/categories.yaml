@@ -7,7 +7,8 @@ concepts:
     alternatives:
       en: [financial, budget, invoice, expense, expenditure, reimbursement, revenue, profit, earnings, balance sheet,
            cash flow, fiscal, tax, payment, billing, funding, ledger, accounts payable, accounts receivable, bookkeeping,
-           depreciation, loan, debt, dividend, interest rate, deficit, surplus, receipt, cost, credit card, purchase card]
+           depreciation, loan, debt, dividend, interest rate, deficit, surplus, receipt, cost, credit card, purchase card,
+           finance, accounting, net income, net loss, bank, currency, investment]
       fr: [financier, budget, facture, dépense, remboursement, recettes, impôt, paiement, comptabilité, financement]
 
   - label: {en: Purchasing, fr: Achats}
@@ -23,7 +24,7 @@ concepts:
       - label: {en: Hiring and careers, fr: Recrutement et carrière}
         description: Recruiting, onboarding, appraising and promoting employees, and leaving a job.
         alternatives:
-          en: [hiring, recruitment, recruiter, job description, job posting, vacancy, candidate, applicant, onboarding,
+          en: [hiring, hire, recruiting, recruitment, recruiter, job description, job posting, vacancy, candidate, applicant, onboarding,
                offboarding, new hire, probation, performance review, performance plan, appraisal, promotion, career,
                resignation, offer letter, job interview, qualifications]
           fr: [embauche, recrutement, candidat, entrevue, offre d'emploi, évaluation du rendement, démission, dotation]
@@ -83,7 +84,7 @@ concepts:
   - label: {en: Sales and marketing, fr: Ventes et marketing}
     description: Selling and promoting products, advertising, pricing and winning clients.
     alternatives:
-      en: [sales, advertising, campaign, brand, market share, market research, competitor, price list, discount,
+      en: [marketing, advertising, sales team, sales target, campaign, brand, market share, market research, competitor, price list, discount,
            business development, product launch, sales pipeline, trade show, retail, reseller, brochure]
       fr: [vente, publicité, campagne, part de marché, concurrent, rabais, clientèle cible]
 
@@ -142,6 +143,6 @@ concepts:
   - label: {en: Travel and offices, fr: Déplacements et bureaux}
     description: Business trips, and office buildings with their rooms, access and parking.
     alternatives:
-      en: [travel, trip, flight, airfare, hotel, lodging, per diem, mileage, itinerary, passport, rental car, parking,
+      en: [travel, traveling, travelling, trip, flight, airfare, hotel, lodging, per diem, mileage, itinerary, passport, rental car, parking,
            office space, meeting room, conference room, front desk, visitor, badge, commute]
       fr: [voyage, déplacement, hôtel, hébergement, stationnement, salle de réunion, locaux]

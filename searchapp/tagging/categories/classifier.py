@@ -14,6 +14,7 @@ from searchapp.tagging.categories.examples import with_ancestors, with_labels
 from searchapp.tagging.categories.scheme import category_scheme, key_of, model_file, revision, tag_of
 from searchapp.tagging.categories.texts import detached, opening
 from searchapp.tagging.categories.weighting import Values
+from searchapp.tagging.vocabularies.forms import phrase_form
 from searchapp.tagging.vocabularies.scheme import Concept
 
 if TYPE_CHECKING:
@@ -121,14 +122,15 @@ class Classifier:
         """The words of the text that speak most for a category."""
         content = opening(text)
         found = list(spans(content, text.language))
-        stems = [stem for *_, stem in found]
         pulls: Counter[str] = Counter()
         if self.model and column < len(self._rows):
+            stems = [stem for *_, stem in found]
             point = self.model.space.place([text], vectors if self._trained_meaning else None)
             for (*_, word, stem), pull in zip(found, self.model.pulls(point, stems, self._rows[column]), strict=True):
                 if rarity(word, text.language) > 0 and not word.isdigit():
                     pulls[stem] += pull
         else:
+            stems = [phrase_form(word, text.language) for *_, word, _ in found]
             evidence = self._descriptions.evidence(text).items()
             pulls.update({cue: pull for (one, cue), pull in evidence if one == column - len(self._rows)})
         best = [(cue.split(), pull) for cue, pull in pulls.most_common(_MOST_WORDS)]

@@ -10,11 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from searchapp.analysis import stemmed, stems, words
+from searchapp.analysis import words
 from searchapp.records import Text
 from searchapp.tagging.categories.texts import opening, title_of
 from searchapp.tagging.categories.weighting import Values
 from searchapp.tagging.meaning import encoder
+from searchapp.tagging.vocabularies.forms import forms, phrase_form
 from searchapp.tagging.vocabularies.phrases import Phrases
 from searchapp.tagging.vocabularies.scheme import Concept
 
@@ -25,7 +26,8 @@ _TITLE_MENTIONS = 3
 _WORDS_A_CHANCE_MENTION = 700
 _USUAL_COSINE = 0.2
 _MEANING_ODDS = 12.0
-_RIVALRY = 1.5
+_RIVALRY = 0.7
+_CAUTION = 0.4  # in log-odds: a missing label costs a reader less than a wrong one
 
 
 class _Cues(NamedTuple):
@@ -60,13 +62,13 @@ class Descriptions:
             odds[known] += _MEANING_ODDS * (vectors[known] @ self._meaning().T - _USUAL_COSINE)
         # A long document touches on many subjects, and is about those that stand out.
         odds -= (odds.max(axis=1, keepdims=True).clip(0) - odds.clip(0)) / _RIVALRY
-        scores: Values = 1 / (1 + np.exp(-odds))
+        scores: Values = 1 / (1 + np.exp(_CAUTION - odds))
         return scores
 
     def evidence(self, text: Text) -> dict[tuple[int, str], float]:
         """What each cue found in the text gives to each category."""
-        cues, body = self._cues(text.language), stemmed(opening(text), text.language)
-        title = cues.phrases.find(stemmed(title_of(text), text.language))
+        cues, body = self._cues(text.language), forms(opening(text), text.language)
+        title = cues.phrases.find(forms(title_of(text), text.language))
         chance = 0.5 + body.count(" ") / _WORDS_A_CHANCE_MENTION
         return {
             (category, phrase): weight * mentions / (mentions + chance)
@@ -120,17 +122,17 @@ def _cues_of(concept: Concept, language: str) -> dict[str, float]:
     prose = [note for note in concept.descriptions if note.base_language in (language, "")]
     prose += [label for label in labels if label in concept.preferred]
     cues = {
-        " ".join(stems(word, language)): _DESCRIBING * rarity(word, language)
+        phrase_form(word, language): _DESCRIBING * rarity(word, language)
         for note in prose
         for word in words(note.text)
         if word.isalpha() and len(word) > 2
     }
     for label in reversed(labels):
-        phrase = stems(label.text, language)
-        weight = _PREFERRED if label in concept.preferred or len(phrase) > 1 else _ALTERNATIVE
-        # Stems have no case, so `IT` would be found in every `it`.
-        if len(phrase) > 1 or not label.text.isupper() or rarity(label.text.lower(), language) > 0.5:
-            cues[" ".join(phrase)] = weight
+        phrase = phrase_form(label.text, language)
+        weight = _PREFERRED if label in concept.preferred or " " in phrase else _ALTERNATIVE
+        # Forms have no case, so `IT` would be found in every `it`.
+        if " " in phrase or not label.text.isupper() or rarity(label.text.lower(), language) > 0.5:
+            cues[phrase] = weight
     return {phrase: weight for phrase, weight in cues.items() if weight > 0}
 
 
