@@ -4,11 +4,13 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import numpy as np
 
 from searchapp.access.permissions import Permissions
 from searchapp.analysis import stems
+from searchapp.content.sources import Sources
 from searchapp.errors import UnavailableError
 from searchapp.indexing.identities import Identities
 from searchapp.indexing.lock import writers_lock
@@ -77,7 +79,8 @@ class Run:
 def open_run(settings: Settings, progress: Progress, *, beside: bool = False) -> Iterator[Run]:
     """On the live build, or on one beside it. What the block does not publish is dropped."""
     try:
-        with writers_lock(settings), recording(settings, progress) as recorder, Workers(settings) as workers:
+        workers = Workers(settings, [Path(source.path) for source in Sources(settings).all() if not source.records])
+        with writers_lock(settings), recording(settings, progress) as recorder, workers:
             builds = Builds(settings)
             live = None if beside else builds.resume()
             with closing(Writer(settings, live or builds.next())) as writer:

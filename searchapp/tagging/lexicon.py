@@ -11,6 +11,7 @@ import orjson
 
 from searchapp.records import Tag
 from searchapp.tagging.evidence import NameEvidence, PhraseEvidence, Verdict, WordEvidence
+from searchapp.tagging.frozen import database_uri
 
 NAMES = ""
 """The language under which names are kept: all languages share them."""
@@ -102,7 +103,7 @@ class Lexicon:
 
     def __init__(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        self._database = sqlite3.connect(folder / "lexicon.sqlite", timeout=60)
+        self._database = sqlite3.connect(database_uri(folder), timeout=60, uri=True)
         self._database.executescript("PRAGMA journal_mode = WAL; PRAGMA cache_size = -65536;" + _SCHEMA)
         row = self._database.execute("SELECT state FROM state").fetchone()
         self.state = State(**orjson.loads(row[0])) if row else State()

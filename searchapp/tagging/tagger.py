@@ -9,6 +9,7 @@ from searchapp.records import Corpus, Tag, Tagging, Text
 from searchapp.settings import Settings
 from searchapp.tagging.entities.scheme import PLACE
 from searchapp.tagging.evidence import Verdict
+from searchapp.tagging.frozen import for_workers
 from searchapp.tagging.knowledge import Setup
 from searchapp.tagging.learning import BATCH_CHARACTERS, learn_batch
 from searchapp.tagging.lexicon import NAMES, Lexicon
@@ -59,10 +60,10 @@ class Tagger:
         return sorted({int(number) for phrase in phrases for number in corpus.holding(phrase)})
 
     def tag(self, corpus: Corpus, numbers: list[int]) -> Iterator[tuple[int, Tagging]]:
-        with closing(Lexicon(self._folder)) as lexicon:
+        with closing(Lexicon(self._folder)) as lexicon, for_workers(self._folder, self._settings) as folder:
             setup = self._setup(lexicon)
             shares = groups(corpus.texts(numbers), lambda text: len(text.content) + 200, _TASK_CHARACTERS)
-            for taggings, labels in self._workers.map(tag_texts, ((setup, self._folder, texts) for texts in shares)):
+            for taggings, labels in self._workers.map(tag_texts, ((setup, folder, texts) for texts in shares)):
                 lexicon.put_labels(labels)
                 yield from taggings
 
