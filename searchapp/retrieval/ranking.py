@@ -2,12 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
 
 from searchapp.records import Mask
+from searchapp.retrieval.answers import named, pinned
+from searchapp.retrieval.expansion import acronym_forms, with_synonyms
+from searchapp.retrieval.fusion import Fusion
 from searchapp.retrieval.matching import Matcher
 from searchapp.retrieval.request import Request
-from searchapp.retrieval.tree import Fuzzy, Phrase, Prefix, sought
+from searchapp.retrieval.spelling import Spelling
+from searchapp.retrieval.tree import Fuzzy, Phrase, Prefix, Tree, sought
 from searchapp.retrieval.view import View
+from searchapp.retrieval.wording import Wording
 from searchapp.storage.engines.protocol import Ranked
 
 
@@ -38,6 +46,60 @@ class ResultSet:
 def find(view: View, request: Request) -> ResultSet:
     matcher = Matcher(view)
     parsed = matcher.parse(request.query)
+    if request.mode == "keyword" or not any(sought(parsed)):
+        return _by_keywords(view, matcher, parsed)
+    return _by_default(view, matcher, request.query, parsed)
+
+
+def _by_keywords(view: View, matcher: Matcher, parsed: Tree) -> ResultSet:
     scoring = matcher.scoring(parsed)
-    rank = None if scoring is None else lambda within, limit: view.rank(scoring, within, limit)
-    return ResultSet(matcher.mask(parsed), rank, list(sought(parsed)))
+    return ResultSet(matcher.mask(parsed), scoring and partial(view.rank, scoring), list(sought(parsed)))
+
+
+def _by_default(view: View, matcher: Matcher, query: str, parsed: Tree) -> ResultSet:
+    wording = Wording.of(view, query, parsed)
+    results = _by_keywords(view, matcher, with_synonyms(view, wording.essential))
+    matches = results.documents
+    spelling = Spelling(view, matcher, wording.loose, matches)
+    results.correction = spelling.corrected(query, spelling.corrections)
+    synonyms = {leaf.text for leaf in results.sought} - {leaf.text for leaf in sought(parsed)}
+
+    # What no document has is searched as corrected, unless the query is strict. Those hits count as related.
+    if wording.conditions and (respelled := spelling.corrected(query, spelling.absent)):
+        wording = Wording.of(view, respelled, matcher.parse(respelled))
+        results = _by_keywords(view, matcher, with_synonyms(view, wording.essential))
+        results.correction = spelling.corrected(query, spelling.corrections)
+    may_relate = wording.conditions and not spelling.is_nonsense(len(wording.terms))
+    allowed = matcher.mask(wording.conditions) if wording.conditions and may_relate else None
+    acronyms = acronym_forms(wording, matcher) if may_relate else []
+
+    fusion = Fusion(wording, matcher, [*sorted(synonyms), *acronyms], results.documents, allowed)
+    pins, titles = pinned(view, query), named(view, matcher, query, matches)
+    places = {number: place for place, number in enumerate(fusion.ranked.numbers.tolist())}
+    results.leading = list(dict.fromkeys(pins + sorted(titles, key=lambda number: places.get(number, len(places)))))
+    results.pinned = set(pins)
+    results.is_weak = not (results.documents.any() or results.leading or fusion.is_convincing)
+
+    results.documents = results.documents.copy()
+    results.documents[[*places, *results.leading]] = True
+    results.rank = partial(_candidates_first, fusion.ranked, results.rank)
+    results.sought += map(Phrase, acronyms)
+    results.is_related = lambda number: not matches[number] and number not in results.leading
+    results.linked_by = lambda number: fusion.linked_by(number) if results.is_related(number) else []
+    if meaning := fusion.meaning:
+        results.passage = lambda number: 0 if matches[number] else meaning.best_passage(number)
+    return results
+
+
+def _candidates_first(
+    candidates: Ranked, by_keywords: Callable[[Mask, int], Ranked] | None, within: Mask, limit: int
+) -> Ranked:
+    """The other matches follow in the order of BM25, with scores below those of all candidates."""
+    first = candidates.take(within[candidates.numbers]).take(slice(limit))
+    if len(first.numbers) == limit or not by_keywords:
+        return first
+    others = within.copy()
+    others[candidates.numbers] = False
+    rest = by_keywords(others, limit - len(first.numbers))
+    scores = candidates.scores.min(initial=1) * rest.scores / (rest.scores + 1)
+    return Ranked(np.append(first.numbers, rest.numbers), np.append(first.scores, scores))

@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 
 from searchapp.analysis import spans, stems, words
 from searchapp.records import Content, Section
-from searchapp.retrieval.tree import Fuzzy, Phrase, Prefix
+from searchapp.retrieval.tree import TEXT_FIELDS, Fuzzy, Phrase, Prefix
 
 _LENGTH = 240
 _LEAD = 70
@@ -41,7 +41,7 @@ class Highlighter:
     """A regular expression finds the places worth analysing, so a long text costs little."""
 
     def __init__(self, sought: Iterable[Phrase | Prefix | Fuzzy]) -> None:
-        self._sought = [leaf for leaf in dict.fromkeys(sought) if leaf.field in ("", "text", "title", "name")]
+        self._sought = [leaf for leaf in dict.fromkeys(sought) if leaf.field in TEXT_FIELDS]
         self._by_language: dict[str, tuple[re.Pattern[str], list[list[str]]]] = {}
 
     def marks(self, text: str, language: str, start: int = 0, end: int | None = None) -> Iterator[Mark]:

@@ -1,12 +1,17 @@
 """Did you mean. A correction is a word taken from documents that the reader may read."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from itertools import islice
+from string import punctuation
 
+import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from searchapp.analysis import vocabulary, words
+from searchapp.records import Mask
 from searchapp.retrieval.matching import Matcher
 from searchapp.retrieval.tree import Phrase
 from searchapp.retrieval.usage import commonness
@@ -21,25 +26,37 @@ _LIKELIER = 1.3  # twenty times
 _FEW = 2  # a large index has most misspellings somewhere
 _SAMPLE = 20
 _CHARACTERS_READ = 100_000
+_WHOLE_WORD = re.compile(r"(?<![\w-])\w+(?![\w-])")
 
 
 class Spelling:
-    def __init__(self, view: View, matcher: Matcher, typed: Iterable[str]) -> None:
+    def __init__(self, view: View, matcher: Matcher, typed: Iterable[str], matches: Mask) -> None:
         self._view = view
         self.corrections: dict[str, str] = {}
         """By the word as it was typed."""
         self.absent: set[str] = set()
         """The unusual words that no readable document has."""
-        for text in [one for one in dict.fromkeys(typed) if self._is_doubtful(one)][:_MOST_CHECKED]:
+        if np.count_nonzero(matches) > _FEW:
+            return
+        bare = dict.fromkeys(text.strip(punctuation) for text in typed)
+        for text in islice(filter(self._is_doubtful, bare), _MOST_CHECKED):
             holders = len(view.rank(matcher.query(Phrase(text)), view.readable, _FEW + 1).numbers)
             if not holders:
                 self.absent.add(text)
             if holders <= _FEW and (better := self._correction(words(text)[0], holders)):
                 self.corrections[text] = better
 
-    def is_nonsense(self, text: str) -> bool:
-        is_unknown = text in self.absent and text not in self.corrections
-        return is_unknown and commonness(self._view, words(text)[0]) < _REAL
+    def corrected(self, query: str, chosen: Collection[str]) -> str:
+        """The query with the corrections of some of its words; empty if they have none."""
+        known = {text: better for text, better in self.corrections.items() if text in chosen}
+        changed = _WHOLE_WORD.sub(lambda word: known.get(word[0], word[0]), query) if known else query
+        return "" if changed == query else changed
+
+    def is_nonsense(self, length: int) -> bool:
+        """Whether most of a query of so many words is in no document and no dictionary."""
+        unknown = self.absent - set(self.corrections)
+        count = sum(commonness(self._view, words(text)[0]) < _REAL for text in unknown)
+        return 2 * count > min(length, _MOST_CHECKED)
 
     def _is_doubtful(self, text: str) -> bool:
         """Never a code."""

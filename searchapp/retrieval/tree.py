@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TypeGuard
+
+TEXT_FIELDS = ("", "text", "title", "name")
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,3 +94,12 @@ def sought(tree: Tree) -> Iterator[Phrase | Prefix | Fuzzy]:
         case And(parts) | Or(parts):
             for part in parts:
                 yield from sought(part)
+
+
+def conjuncts(tree: Tree) -> tuple[Tree, ...]:
+    return tree.parts if isinstance(tree, And) else (tree,)
+
+
+def is_bare(tree: Tree) -> TypeGuard[Phrase]:
+    """Whether it is a word without quotes or a field."""
+    return isinstance(tree, Phrase) and not tree.quoted and not tree.field

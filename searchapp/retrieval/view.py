@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from searchapp.errors import NotFoundError
 from searchapp.records import Mask, Numbers, Reader, Tag
@@ -34,6 +35,9 @@ class View:
 
     def rank(self, query: Query, within: Mask, limit: int) -> Ranked:
         return self.generation.engine.rank(query, within & self.readable, limit)
+
+    def score(self, query: Query, numbers: Numbers) -> NDArray[np.float64]:
+        return self.generation.engine.score(query, numbers) * self.readable[numbers]
 
     def having(self, tags: list[int] | Numbers) -> Mask:
         return self.taxonomy.table.having(tags) & self.readable

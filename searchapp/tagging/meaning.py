@@ -39,6 +39,10 @@ class Encoder:
         # One at a time: the model quantises each batch as a whole, so a text's vector would depend on its neighbours.
         return np.array([self._encode(text) for text in texts], dtype=np.float32)
 
+    def familiarity(self, words: Sequence[str]) -> float:
+        """The share of these words that the model knows whole. It reads jargon and other languages in pieces."""
+        return sum(self._tokenizer.token_to_id(word) is not None for word in words) / max(1, len(words))
+
     def _encode(self, text: str) -> Vectors:
         ids = np.array([self._tokenizer.encode(text[: 12 * _MOST_TOKENS]).ids], dtype=np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}

@@ -85,6 +85,14 @@ class EngineReader(ABC):
         merged = Ranked(*map(np.concatenate, zip(*parts, strict=True)))
         return merged.take(np.argsort(-merged.scores, kind="stable")[:wanted])
 
+    def score(self, query: Query, numbers: Numbers) -> NDArray[np.float64]:
+        """The BM25 of each of a few documents, given in ascending order; 0 where it does not match."""
+        scores = np.zeros(len(numbers))
+        if len(numbers):
+            top = self._top(query, len(numbers), numbers.tolist())
+            scores[numbers.searchsorted(top.numbers)] = top.scores
+        return scores
+
     def _add_bitmap(self, query: Query, found: Mask, size: int) -> None:
         by_word = found[: len(found) // WORD_BITS * WORD_BITS].reshape(-1, WORD_BITS)
         for start in range(0, size, _BITMAP_SPAN):
