@@ -9,9 +9,8 @@ from urllib.parse import unquote
 import orjson
 
 from searchapp.indexing.run import Run
-from searchapp.storage.documents import Stage
+from searchapp.storage.documents import REDIRECT, RETIRED, Stage
 
-RETIRED, REDIRECT = -1.0, -0.9
 _HALF_WAY_LINKS = 5
 _LINKS_OF_AN_INDEX = 5  # what being a folder's front page is worth
 _OPENING = 300

@@ -8,10 +8,11 @@ from searchapp.retrieval.matching import Matcher
 from searchapp.retrieval.tree import Phrase
 from searchapp.retrieval.view import View
 from searchapp.storage.curation import Action
-from searchapp.storage.documents import Document
+from searchapp.storage.documents import RETIRED, Document
 from searchapp.storage.engines.queries import Boolean
 
 _LONGEST_TITLE = 60  # words
+_TITLES_READ = 30
 _MOST_NAMED = 10
 
 
@@ -35,16 +36,18 @@ def named(view: View, matcher: Matcher, query: str, matches: Mask) -> list[int]:
     asked, typed = words(query), query.casefold().split()
     if not 0 < len(asked) <= _LONGEST_TITLE:
         return []
-    text = " ".join(asked)
     # BM25 puts the shortest titles with these words first.
-    fields = Boolean(should=tuple(matcher.query(Phrase(text, field)) for field in ("title", "name")))
-    documents = view.catalogue.documents(view.rank(fields, view.readable, 3 * _MOST_NAMED).numbers)
+    fields = (tuple(matcher.query(Phrase(word, field)) for word in sorted(set(asked))) for field in ("title", "name"))
+    holding = Boolean(should=tuple(Boolean(must=field) for field in fields))
+    documents = view.catalogue.documents(view.rank(holding, view.readable, _TITLES_READ).numbers)
+    has_successor = any(one.prominence >= 0 and set(asked) <= set(words(one.title)) for one in documents)
 
     def closeness(document: Document) -> int:
-        is_stub, is_match = document.prominence < 0, matches[document.number]
+        is_match = matches[document.number]
         if document.name.casefold().split() == typed:
             return 3
-        if is_stub:
+        # A redirect at least says where its subject went.
+        if document.prominence < 0 and (has_successor or document.prominence == RETIRED or len(asked) == 1):
             return 0
         if document.title.casefold().split() == typed:
             return 3

@@ -11,7 +11,8 @@ from searchapp.retrieval.tree import Tree
 from searchapp.retrieval.usage import commonness, function_words
 from searchapp.retrieval.view import View
 
-SHORT = 3
+_SHORT = 3
+_PASTED = 50  # words: the quotation marks in such a passage are its author's
 _MOST_TERMS = 48
 _UNSPACED_WORD = 5  # a run of more words than this, as in a Chinese sentence, counts for several
 _EXPLICIT_AND = re.compile(r"(?<!\S)AND(?!\S)")
@@ -38,7 +39,7 @@ class Wording:
 
     @cached_property
     def is_long(self) -> bool:
-        return sum(1 if is_code(text) else 1 + len(words(text)) // _UNSPACED_WORD for text in self.loose) > SHORT
+        return sum(1 if is_code(text) else 1 + len(words(text)) // _UNSPACED_WORD for text in self.loose) > _SHORT
 
     @cached_property
     def has_context(self) -> bool:
@@ -49,6 +50,8 @@ class Wording:
         """What even a related document has to meet. None where the query allows no related documents."""
         parts = tree.conjuncts(self.parsed)
         strict = [part for part in parts if not tree.is_bare(part) and not isinstance(part, tree.InContext)]
+        if len(self.loose) >= _PASTED:
+            strict = [part for part in strict if not (isinstance(part, tree.Phrase) and not part.field)]
         if not self.may_relax or (strict and not self.is_long and not self.has_context):
             return None
         codes = [] if self.is_long else [tree.Phrase(text) for text in self.loose if is_code(text)]

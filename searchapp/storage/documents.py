@@ -8,6 +8,8 @@ from typing import NamedTuple
 from searchapp.records import Problem, Reason
 
 NO_DAY = 0
+RETIRED, REDIRECT = -1.0, -0.9
+"""The prominence of stubs."""
 
 
 class Stage(StrEnum):
