@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from searchapp.errors import SearchappError
+from searchapp.indexing.folder_categories import FolderCategories
 from searchapp.indexing.lock import BusyError
 from searchapp.indexing.run import Run, open_run
 from searchapp.progress import Progress
@@ -110,6 +111,7 @@ def _categorise(run: Run, changed: list[int] | None) -> None:
     if not numbers:
         return
     uses_meaning, tags = classifier(run.settings).uses_meaning, run.writer.tags
+    folders = FolderCategories(run.settings, run.catalogue)
 
     def documents() -> Iterator[tuple[Text, Values | None]]:
         for text in run.corpus.texts(numbers):
@@ -123,7 +125,8 @@ def _categorise(run: Run, changed: list[int] | None) -> None:
             yield text._replace(content=opening(text)), vector
 
     for number, verdicts in _each(run, "Categorising", partial(_judged, run.settings), numbers, documents()):
-        tags.set_layer(number, CATEGORIES, {verdict.key: verdict.score for verdict in verdicts if verdict.chosen})
+        chosen = {verdict.key: verdict.score for verdict in verdicts if verdict.chosen}
+        tags.set_layer(number, CATEGORIES, chosen, {key for key in chosen if folders.keeps_name(key, number)})
         scores = pack_scores((tags.id(verdict.key), verdict.score, verdict.doubt) for verdict in verdicts)
         run.writer.sql.execute("INSERT OR REPLACE INTO layers VALUES (?, ?, x'', ?)", (number, SCORES_LAYER, scores))
 

@@ -75,7 +75,7 @@ def of_category(view: View, text: str, *, prefix: bool = False) -> Mask:
     ids = np.array(
         [tag for start in ("category:", "concept:") for tag in view.catalogue.tags_starting(start)], np.int32
     )
-    language = view.settings.language
+    ids, language = view.nameable(ids), view.settings.language
     return view.having(
         [
             tag_id

@@ -77,7 +77,9 @@ class TagTable:
 
         named = given.named.matrix(size) + added
         held = (((named + given.aliased.matrix(size)) @ merging > removed) @ broader) > removed
-        unnamed = held > named @ broader
+        # A curator's edit gives away no name: the new parent of a tag may be known from restricted documents alone.
+        is_edited = corrections.merged or corrections.moved
+        unnamed = held > named @ (_as_given(given) if is_edited else broader)
         facet = given.facet.copy()
         facet[list(corrections.refiled)] = list(corrections.refiled.values())
         return cls(
@@ -162,6 +164,13 @@ class TagTable:
             found |= new
             ahead += new
         return found - {tag}
+
+
+def _as_given(given: Given) -> Any:
+    """From each tag to itself and to all that is above it."""
+    size = len(given.facet)
+    itself = _pairs(np.arange(size), np.arange(size), (size, size))
+    return _reachable(itself + given.parents.matrix(size) + given.elements.matrix(size))
 
 
 def _pairs(rows: NDArray[Any], columns: NDArray[Any], shape: tuple[int, int]) -> Any:

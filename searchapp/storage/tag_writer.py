@@ -1,7 +1,7 @@
 """Writing tags, and which documents have them, into the catalogue."""
 
 from array import array
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 
 import numpy as np
 
@@ -58,10 +58,15 @@ class TagWriter:
                 self._met.add(tag.key)
                 self.describe([tag])
 
-    def set_layer(self, number: int, layer: str, keys: Iterable[str] | Mapping[str, float]) -> None:
-        """Replace the tags that one layer gives a document; a mapping gives each a score."""
+    def set_layer(
+        self, number: int, layer: str, keys: Iterable[str] | Mapping[str, float], unnamed: Container[str] = ()
+    ) -> None:
+        """Replace the tags that one layer gives a document; a mapping gives each a score.
+
+        Being allowed to read the document tells nobody of the `unnamed` ones.
+        """
         scores = array("f", keys.values()).tobytes() if isinstance(keys, Mapping) else None
-        self._write_layer(number, layer, map(self.id, keys), scores)
+        self._write_layer(number, layer, (-self.id(key) if key in unnamed else self.id(key) for key in keys), scores)
 
     def clear_layer(self, layer: str) -> None:
         self._sql.execute("DELETE FROM layers WHERE layer = ?", (layer,))

@@ -38,6 +38,7 @@ def by_element(scope: Scope, subjects: Subjects, most: int) -> list[Node]:
     for row, held in enumerate(subjects.elements):
         for element in held:
             sharing[element].append(row)
+    sharing = {element: sharing[element] for element in scope.view.nameable(np.fromiter(sharing, np.int32)).tolist()}
     asked = [_Branch(element, sharing.pop(element), is_asked=True) for element in subjects.asked if element in sharing]
     branches = _choose(asked[:3], _contenders(scope, subjects, sharing, most), most)
     branches = [part for branch in branches for part in _split_false_siblings(subjects, branch)]
