@@ -34,6 +34,10 @@ class Scheme:
         self.lists = {file: self._type_of_list(file.stem) for file in lists}
         """The type of each word list's entries."""
 
+    @property
+    def types(self) -> list[str]:
+        return list(self._facets)
+
     def type_named(self, text: str) -> str | None:
         """ORG for "org", "Organisations" or "company"."""
         return self._names.get(_plain(text))

@@ -41,7 +41,7 @@ def is_editable(view: View, tag_id: int) -> bool:
 def entity_types(settings: Settings) -> list[str]:
     from searchapp.tagging.entities.scheme import load_scheme
 
-    return list(load_scheme(settings)._facets)
+    return load_scheme(settings).types
 
 
 class Editor:
