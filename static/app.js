@@ -1,6 +1,7 @@
 // Comforts only: every page works without this script.
 "use strict";
 
+const ARROWS = { ArrowDown: 1, ArrowUp: -1 };
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 
 // Suggestions, for each input that says which part of a suggestion it takes.
@@ -67,7 +68,7 @@ function offerSuggestions(input, number) {
   });
   input.addEventListener("keydown", (event) => {
     if (list.hidden || event.isComposing) return;
-    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const step = ARROWS[event.key];
     const places = suggestions.length + 1; // one is the input itself
     if (step) point(((current + 1 + step + places) % places) - 1);
     else if (event.key === "Escape") close();
@@ -144,6 +145,10 @@ document.addEventListener("keydown", (event) => {
   if (event.key === "Escape") {
     event.target.closest(".menu[open]")?.querySelector("summary").focus();
     for (const menu of all(".menu[open]")) menu.open = false;
+  } else if (event.key in ARROWS && event.target.closest(".row") && !event.altKey) {
+    const labels = all(".row .label").filter((label) => label.checkVisibility());
+    labels[labels.indexOf(event.target.closest(".row").querySelector(".label")) + ARROWS[event.key]]?.focus();
+    event.preventDefault();
   } else if (event.key === "/" && !event.target.closest("input, textarea, select")) {
     event.preventDefault();
     document.querySelector(".search-box input")?.select();

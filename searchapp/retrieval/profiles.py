@@ -7,16 +7,22 @@ import numpy as np
 
 from searchapp.analysis import slug, words
 from searchapp.errors import NotFoundError
+from searchapp.records import Numbers
 from searchapp.retrieval.facets.nodes import Evidence
 from searchapp.retrieval.facets.tally import Tally
 from searchapp.retrieval.matching import Matcher
+from searchapp.retrieval.quotes import sentence_around
 from searchapp.retrieval.relations import Stated, evidence, holders, same_tags, stated, wider_neighbours
 from searchapp.retrieval.tree import Phrase
 from searchapp.retrieval.view import View
+from searchapp.storage.catalogue import Mentions
 from searchapp.storage.elements import singular
 from searchapp.storage.lists import count_within
 
 _DOCUMENTS_READ = 200
+_CHARACTERS_READ = 2_000_000
+_DOCUMENTS_POLLED = 5_000  # the model reads a name in only a few of its documents
+_SECRET = "sensitive"  # a card number is a spelling of the tag "card number", and no label
 _MOST_RELATED = 12
 _MOST_STATED = 40
 _MOST_EVIDENCE = 3
@@ -54,6 +60,8 @@ class Relation:
 class Vote:
     type: str
     mentions: int
+    spelling: str
+    """As the evidence has it."""
     evidence: Evidence
 
 
@@ -75,9 +83,8 @@ def best_terms(view: View, limit: int) -> list[Term]:
     ids = ids[view.visible(ids)]
     ids = ids[np.lexsort((-table.frequency[ids], -table.score[ids]))][:limit]
     counts = Tally(view, view.readable).counts(ids).tolist()
-    spellings = _spellings(view, ids.tolist())
     return [
-        Term(tag.key, tag.label, spellings[tag_id], count, round(tag.score, 4))
+        Term(tag.key, tag.label, _spellings(view, tag_id), count, round(tag.score, 4))
         for tag_id, tag, count in zip(ids.tolist(), view.tags(ids), counts, strict=True)
     ]
 
@@ -87,13 +94,14 @@ def tag_named(view: View, text: str) -> int:
     keys = text, f"entity:{slug(text)}", f"term:{slug(text)}", "term:" + "-".join(map(singular, words(text)))
     if found := [tag for tag in map(view.tag_id, keys) if tag]:
         return max(found, key=lambda tag: len(holders(view, tag, 1000)))
-    spelled: Counter[int] = Counter()
-    if words(text):
-        numbers = np.flatnonzero(Matcher(view).mask(Phrase(text)))[:_DOCUMENTS_READ]
-        mentions = view.catalogue.mentions(numbers)
-        for document in view.catalogue.texts(mentions):
-            rows = mentions[document.number].tolist()
-            spelled.update(tag for tag, start, end, _ in rows if words(document.content[start:end]) == words(text))
+    spelled, wanted, unread = Counter[int](), words(text), _CHARACTERS_READ
+    numbers = np.flatnonzero(Matcher(view).mask(Phrase(text)))[:_DOCUMENTS_READ] if wanted else []
+    mentions = view.catalogue.mentions(numbers)
+    for document in view.catalogue.texts(mentions):
+        seen = {(tag, document.content[start:end]) for tag, start, end, _ in mentions[document.number].tolist()}
+        spelled.update(tag for tag, spelling in sorted(seen) if words(spelling) == wanted)
+        if (unread := unread - len(document.content)) < 0:
+            break
     for tag in view.tags(tag for tag, _ in spelled.most_common()):
         if tag_id := view.tag_id(tag.key):
             return tag_id
@@ -109,12 +117,12 @@ def profile(view: View, tag_id: int) -> Profile:
     return Profile(
         key=tag.key,
         label=tag.label,
-        variants=_spellings(view, [tag_id])[tag_id],
+        variants=_spellings(view, tag_id),
         documents=Tally(view, view.having([tag_id])).total,
         score=round(tag.score, 4),
         facet=tag.facet,
         type=tag.type,
-        votes=_votes(view, tag_id),
+        votes=votes(view, tag_id),
         broader=_links(view, broader),
         narrower=_links(view, narrower),
         conceptual=_siblings(view, tag_id),
@@ -141,7 +149,8 @@ def _links(view: View, ids: list[int], via: str = "") -> list[Link]:
 
 def _siblings(view: View, tag_id: int) -> list[Link]:
     table = view.taxonomy.table
-    shared = table.elements.row(tag_id).tolist() or [view.tag_id(f"element:{slug(view.tags([tag_id])[0].label)}")]
+    elements = view.nameable(table.elements.row(tag_id)).tolist()
+    shared = elements or [view.tag_id(f"element:{slug(view.tags([tag_id])[0].label)}")]
     found: dict[str, Link] = {}
     for element in reversed(list(filter(None, shared))):
         others = [other for other in table.sharing(element).tolist() if other != tag_id]
@@ -150,29 +159,45 @@ def _siblings(view: View, tag_id: int) -> list[Link]:
     return list(found.values())
 
 
-def _spellings(view: View, ids: list[int]) -> dict[int, list[str]]:
-    counts: dict[int, Counter[str]] = {tag: Counter() for tag in ids}
-    numbers = sorted({number for tag in ids for number in holders(view, tag, _DOCUMENTS_READ).tolist()})
-    merged = view.taxonomy.merged
-    for text in view.catalogue.texts(numbers):
-        for rows in view.catalogue.mentions([text.number]).values():
-            for tag, start, end, _ in rows.tolist():
-                if (counter := counts.get(merged.get(tag, tag))) is not None:
-                    counter[" ".join(text.content[start:end].split())] += 1
-    # A card number is a spelling of the tag "card number", and no label.
-    secret = {tag_id for tag_id, tag in zip(ids, view.tags(ids), strict=True) if tag.facet == "sensitive"}
-    return {tag: [] if tag in secret else [one for one, _ in counts[tag].most_common()] for tag in ids}
-
-
-def _votes(view: View, tag_id: int) -> list[Vote]:
-    if view.tags([tag_id])[0].facet == "sensitive":
+def votes(view: View, tag_id: int) -> list[Vote]:
+    """The types that the model read it as, the commonest first."""
+    [tag] = view.tags([tag_id])
+    if tag.facet == _SECRET or not tag.key.startswith(("entity:", "term:")):
         return []
-    places, own = defaultdict(list), same_tags(view, tag_id)
-    for number, rows in view.catalogue.mentions(holders(view, tag_id, 25 * _DOCUMENTS_READ)).items():
-        for _, start, end, reading in rows[np.isin(rows[:, 0], own) & (rows[:, 3] > 0)].tolist():
-            places[reading].append(Stated(tag_id, "", tag_id, number, max(0, start - 80), end + 80))
-    ranked = sorted(places.items(), key=lambda vote: -len(vote[1]))
-    return [Vote(view.catalogue.name(reading), len(seen), evidence(view, seen[0])) for reading, seen in ranked]
+    numbers, rows = _mentions(view, holders(view, tag_id, _DOCUMENTS_POLLED))
+    voting = np.flatnonzero(rows[:, 3] > 0)
+    voting = voting[np.isin(rows[voting, 0], same_tags(view, tag_id))]
+    found = []
+    for reading, count in Counter(rows[voting, 3].tolist()).most_common():
+        first = voting[rows[voting, 3] == reading][0]
+        [text], (_, start, end, _) = view.catalogue.texts([numbers[first]]), rows[first].tolist()
+        [document] = view.catalogue.documents([text.number])
+        quoted = Evidence(sentence_around(text.content, start, end), document.id, document.title)
+        found.append(Vote(view.catalogue.name(reading), count, " ".join(text.content[start:end].split()), quoted))
+    return found
+
+
+def _mentions(view: View, numbers: Numbers) -> tuple[Numbers, Mentions]:
+    """All those of some documents, and the document of each."""
+    found = view.catalogue.mentions(numbers)
+    owners = np.repeat(np.fromiter(found, np.int32), [len(rows) for rows in found.values()])
+    return owners, np.concatenate([np.zeros((0, 4), np.int32), *found.values()])
+
+
+def _spellings(view: View, tag_id: int) -> list[str]:
+    if view.tags([tag_id])[0].facet == _SECRET:
+        return []
+    numbers, rows = _mentions(view, holders(view, tag_id, _DOCUMENTS_READ))
+    is_own = np.isin(rows[:, 0], same_tags(view, tag_id))
+    places = defaultdict(list)
+    for number, (_, start, end, _) in zip(numbers[is_own].tolist(), rows[is_own].tolist(), strict=True):
+        places[number].append(slice(start, end))
+    counts, unread = Counter[str](), _CHARACTERS_READ
+    for text in view.catalogue.texts(places):
+        counts.update(" ".join(text.content[place].split()) for place in places[text.number])
+        if (unread := unread - len(text.content)) < 0:
+            break
+    return [spelling for spelling, _ in counts.most_common()]
 
 
 def _relations(view: View, statements: list[Stated]) -> list[Relation]:

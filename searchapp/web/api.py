@@ -10,6 +10,7 @@ from searchapp.retrieval.exports import as_branches, results_as_csv
 from searchapp.retrieval.facets.nodes import Node
 from searchapp.retrieval.hits import Reference
 from searchapp.retrieval.profiles import Profile, Term, best_terms, profile, tag_named
+from searchapp.retrieval.reasons import Reason, reason
 from searchapp.retrieval.search import Results, search
 from searchapp.retrieval.similar import similar
 from searchapp.retrieval.suggestions import Suggestion, suggest
@@ -19,7 +20,6 @@ from searchapp.web.context import asked_hierarchy, bounded_limit, open_view, sea
 from searchapp.web.links import document_address
 from searchapp.web.openapi import describe, operation
 from searchapp.web.originals import place_of
-from searchapp.web.reasons import Reason, reason
 
 api = Blueprint("api", __name__, url_prefix="/api")
 

@@ -8,6 +8,7 @@ from searchapp.errors import QueryError
 from searchapp.retrieval.documents import DocumentTag, DocumentView, show
 from searchapp.retrieval.facets.names import TERMS, listed_facets, shown_name
 from searchapp.retrieval.matching import Matcher
+from searchapp.retrieval.quotes import start_of
 from searchapp.retrieval.similar import similar
 from searchapp.retrieval.snippets import Highlighter
 from searchapp.retrieval.tree import sought
@@ -25,7 +26,7 @@ _SHOWN_ELSEWHERE = ("folder", "type", "date", "author", "language", "categories"
 
 @document_pages.get("/document/<id:document_id>")
 def page(document_id: str) -> str:
-    query = request.args.get("q", "")
+    query, quote = request.args.get("q", ""), request.args.get("quote", "")
     with open_view() as view:
         document, stored = show(view, document_id), view.document(document_id)
         highlighter = _highlighter(view, query)
@@ -34,10 +35,11 @@ def page(document_id: str) -> str:
             document=document,
             query=query,
             title_marks=[mark[:2] for mark in highlighter.marks(document.title, document.language)],
-            prose=lay_out(document, highlighter, whole_number("at", 0)),
+            prose=lay_out(document, highlighter, whole_number("at", 0) or start_of(quote, document.text)),
             part_length=PART,
             place="" if stored.record else place_of(stored, view.settings),
             is_member=not stored.record and bool(stored.members),
+            folder=next((tag for tag in document.tags if tag.facet == "folder"), None),
             tags=_by_facet(view, document),
             labels=labels_of(view, stored),
             categories=categories(view) if g.may_curate else [],

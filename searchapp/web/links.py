@@ -61,6 +61,7 @@ class Links:
         self._state = [(name, value) for name in _STATE for value in dict.fromkeys(request.args.getlist(name)) if value]
         self._result_set = [pair for pair in self._state if pair[0] in _RESULT_SET]
         self._why_in, self._why = request.args.get("why_in"), request.args.get("why", "")
+        self.explained_repeat = request.args.get("why_repeat", 0, type=int)
         self.opened = {value for name, value in self._state if name == "open"}
         self.filtering = self._stem(self._result_set, "filter")
         """A stem: it wants an encoded key at the end."""

@@ -13,8 +13,10 @@ from searchapp.web.histogram import Bar, facet_histograms
 _MINOR = frozenset(
     ("author", "language", "measures", "contacts", "codes", "sensitive", "nationalities", "events", "products", "works")
 )
+_LEADING = ("categories", "folder", "type")
+_FEW_RESULTS = 20
 _FAINTEST = 0.05
-_MOST_UNFOLDED = 7
+_MOST_UNFOLDED = 8
 _ROWS_UNFOLDED = 22  # children of the first branches: with the branches themselves, about one screen
 
 
@@ -41,12 +43,12 @@ def arrange(view: View, asked: Request, results: Results) -> Panels:
     terms, strongest = by_name.pop(TERMS), by_name.pop(STRONGEST, None)
     touched = {*asked.opened, asked.find_in, *(one.facet for one in results.filters)}
     others: list[Panel] = []
-    for facet in sorted(by_name.values(), key=lambda facet: (facet.name in _MINOR, facet.name not in dated)):
-        in_use = facet.name in touched or any(node.key in touched for node in facet.nodes)
-        if in_use or _divides(facet, results.total):
-            minor, histograms = facet.name in _MINOR, facet_histograms(facet) if facet.name in dated else []
-            unfolded = in_use or (not minor and len(others) < _MOST_UNFOLDED)
-            others.append(Panel(facet, minor, unfolded, in_use, histograms))
+    shown = (facet for facet in by_name.values() if _is_in_use(facet, touched) or _divides(facet, results.total))
+    minor = _MINOR | {name for name, facet in by_name.items() if _is_scattered(facet, results.total)}
+    for facet in sorted(shown, key=lambda one: (one.name in minor, one.name not in dated, one.name not in _LEADING)):
+        in_use, is_minor = _is_in_use(facet, touched), facet.name in minor
+        unfolded = in_use or (not is_minor and len(others) < _MOST_UNFOLDED)
+        others.append(Panel(facet, is_minor, unfolded, in_use, facet_histograms(facet) if facet.name in dated else []))
     strengths = (node.strength or 0 for facet in results.facets for node in facet.nodes) if strongest else ()
     return Panels(terms, strongest, others, max([_FAINTEST, *strengths]))
 
@@ -62,6 +64,15 @@ def folded_branches(terms: Facet, asked: Request, explained: str) -> set[str]:
             folded.add(node.key)
         rows += min(len(node.children), 4) + bool(node.children)
     return folded
+
+
+def _is_in_use(facet: Facet, touched: set[str]) -> bool:
+    return facet.name in touched or any(node.key in touched for node in facet.nodes)
+
+
+def _is_scattered(facet: Facet, total: int) -> bool:
+    """Among many results, values that are each in one document say nothing of the rest."""
+    return total > _FEW_RESULTS and not facet.single_valued and all(node.count <= 1 for node in facet.nodes)
 
 
 def _divides(facet: Facet, total: int) -> bool:

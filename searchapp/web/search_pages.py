@@ -7,6 +7,7 @@ from flask import Blueprint, g, get_template_attribute, render_template, request
 from searchapp.content.sources import Sources
 from searchapp.resources import bundled
 from searchapp.retrieval.facets.nodes import Facet, Node
+from searchapp.retrieval.reasons import reason
 from searchapp.retrieval.request import Request
 from searchapp.retrieval.search import Results, search
 from searchapp.retrieval.view import View
@@ -14,7 +15,6 @@ from searchapp.storage.engines.protocol import MOST_RANKED
 from searchapp.web.context import open_view, search_request, settings
 from searchapp.web.links import Links
 from searchapp.web.panels import arrange, folded_branches
-from searchapp.web.reasons import reason
 from searchapp.web.trees import Trees
 
 search_pages = Blueprint("search", __name__)
@@ -63,7 +63,9 @@ def _render(template: str, path: str, view: View, asked: Request, found: Results
         draw = get_template_attribute("parts/tree.html", "explanation")
         return str(draw(node, links, reason(view, asked, node.key), g.may_curate and facet is panels.terms))
 
-    trees = Trees(links, panels.full_bar, folded_branches(panels.terms, asked, links.explained(panels.terms)), explain)
+    is_beside_hits = template == "search.html"
+    folded = folded_branches(panels.terms, asked, links.explained(panels.terms)) if is_beside_hits else ()
+    trees = Trees(links, panels.full_bar, folded, explain)
     return render_template(template, asked=asked, results=found, panels=panels, links=links, trees=trees, **more)
 
 

@@ -1,6 +1,7 @@
 """What templates may call."""
 
 import datetime
+import re
 from collections.abc import Iterable
 from functools import cache
 
@@ -10,6 +11,7 @@ from markupsafe import Markup, escape
 
 from searchapp.resources import bundled
 from searchapp.retrieval.facets.names import label_of
+from searchapp.retrieval.quotes import opening_words
 from searchapp.web.links import address, anchor, document_address, encoded, here
 
 _YEAR_SECONDS = 365 * 86400
@@ -20,7 +22,8 @@ def install_templating(app: Flask) -> None:
     jinja = app.jinja_env
     jinja.trim_blocks = jinja.lstrip_blocks = True
     jinja.globals.update(address=address, document_address=document_address, here=here, static=static)
-    jinja.filters.update({one.__name__: one for one in (anchor, counted, day, marked, share, trail)})
+    filters = anchor, counted, day, marked, opening_words, share, stressed, trail, type_name
+    jinja.filters.update({one.__name__: one for one in filters})
     jinja.filters.update(encoded=encoded, facet_label=label_of, number="{:,}".format)
 
 
@@ -39,6 +42,16 @@ def marked(text: str, highlights: Iterable[tuple[int, int]]) -> Markup:
         pieces.append(f"{escape(text[done:start])}<mark>{escape(text[start:end])}</mark>")
         done = end
     return Markup("".join([*pieces, escape(text[done:])]))
+
+
+def stressed(text: str, phrases: Iterable[str]) -> Markup:
+    pattern = "|".join(map(re.escape, sorted(filter(None, phrases), key=len, reverse=True)))
+    found = re.finditer(rf"(?<!\w)(?:{pattern})s?(?!\w)", text, re.IGNORECASE) if pattern else ()
+    return marked(text, (one.span() for one in found))
+
+
+def type_name(entity_type: str) -> str:
+    return "organisation" if entity_type == "ORG" else entity_type.lower().replace("_", " ")
 
 
 def share(part: int, whole: int) -> str:

@@ -3,6 +3,7 @@
 Only labels need escaping: keys are percent-encoded, and addresses are escaped once for each tree.
 """
 
+from collections import Counter
 from collections.abc import Callable, Collection
 from html import escape
 
@@ -34,24 +35,27 @@ class _Tree:
         self._excluding = escape(page.links.excluding)
         self._adding = escape(page.links.adding(facet, stay_open)) if facet.single_valued else ""
         self._asking = "" if facet.single_valued else escape(page.links.asking(facet))
-        self._explained = page.links.explained(facet)
+        self._explained = page.links.explained(facet), page.links.explained_repeat
+        self._drawn = Counter[str]()  # a key may stand in several places, each for its own reason
 
     def items(self, nodes: list[Node]) -> str:
         return "".join(map(self._item, nodes))
 
     def _item(self, node: Node) -> str:
-        label = escape(node.label)
-        row = self._applied(node, label) if node.selected or node.excluded else self._row(node, label)
-        why = self._page.explain(self._facet, node) if node.key == self._explained else ""
+        label, repeat = escape(node.label), self._drawn.get(node.key, 0)
+        self._drawn[node.key] = repeat + 1
+        row = self._applied(node, label) if node.selected or node.excluded else self._row(node, label, repeat)
+        why = self._page.explain(self._facet, node) if (node.key, repeat) == self._explained else ""
         return f"<li>{row}{why}{self._below(node, label) if node.children or node.more else ''}</li>\n"
 
-    def _row(self, node: Node, label: str) -> str:
+    def _row(self, node: Node, label: str, repeat: int) -> str:
         key, tick, ask, bar, kind = encoded(node.key), "", "", "", ""
         if self._adding:
             tick = f'<a class="tick" href="{self._adding}{key}" aria-label="Add {label}"></a>'
         else:
             about = f'title="Why is this here?" aria-label="Why {label}?"'
-            ask = f'<a class="ask" href="{self._asking}{key}#why" {about} data-stay></a>'
+            which = f"&amp;why_repeat={repeat}" if repeat else ""
+            ask = f'<a class="ask" href="{self._asking}{key}{which}#why" {about} data-stay></a>'
         if node.strength is not None:
             values = f'value="{node.strength}" max="{self._page.full_bar}" title="Strength {node.strength}"'
             bar = f'<meter {values} aria-label="Strength"></meter>'

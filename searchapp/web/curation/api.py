@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from flask import Blueprint, request
+from werkzeug.exceptions import UnsupportedMediaType
 
 from searchapp.retrieval.facets.nodes import Node
 from searchapp.storage.curation import Edit
@@ -17,6 +18,12 @@ from searchapp.web.openapi import operation
 
 curation_api = Blueprint("curation_api", __name__, url_prefix="/api")
 curation_api.before_request(only_curators)
+
+
+@curation_api.before_request
+def only_forms() -> None:
+    if request.method == "POST" and request.is_json:
+        raise UnsupportedMediaType("Send the fields as a form (application/x-www-form-urlencoded), not as JSON.")
 
 
 @dataclass(slots=True)

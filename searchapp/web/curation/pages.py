@@ -61,7 +61,7 @@ def readings() -> str:
 def review_categories() -> str:
     with open_view() as view:
         listed = categories(view)
-        key = request.args.get("key") or (listed[0].key if listed else "")
+        key = request.args.get("key") or (max(listed, key=lambda one: one.count).key if listed else "")
         documents = doubtful(view, key, _TO_REVIEW) if key else []
     chosen = next((one for one in listed if one.key == key), None)
     return render_template("curate/categories.html", categories=listed, chosen=chosen, documents=documents)

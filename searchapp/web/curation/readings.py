@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from searchapp.retrieval.profiles import Vote, _votes
+from searchapp.retrieval.profiles import Vote, votes
 from searchapp.retrieval.view import View
 from searchapp.storage.lists import distinct
 
@@ -34,7 +34,7 @@ def disputes(view: View, limit: int) -> list[Dispute]:
     doubted = np.argsort(-doubt, kind="stable")[: np.count_nonzero(doubt)].astype(np.int32)
     doubted = doubted[view.visible(doubted)][:limit]
     found = (
-        Dispute(tag.key, tag.label, tag.type, _votes(view, tag_id))
+        Dispute(tag.key, tag.label, tag.type, votes(view, tag_id))
         for tag_id, tag in zip(doubted.tolist(), view.tags(doubted), strict=True)
     )
     return [one for one in found if one.type and len(one.votes) > 1]

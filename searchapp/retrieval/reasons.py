@@ -1,15 +1,14 @@
 """Why a link of a hierarchy is there: how common it is here and elsewhere, and a sentence that has it."""
 
-import re
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from searchapp.errors import NotFoundError
-from searchapp.records import Text
 from searchapp.retrieval.facets.nodes import Evidence
 from searchapp.retrieval.facets.tally import Tally
 from searchapp.retrieval.hits import ordered
+from searchapp.retrieval.quotes import sentence_around
 from searchapp.retrieval.ranking import find
 from searchapp.retrieval.relations import same_tags
 from searchapp.retrieval.request import Request
@@ -19,8 +18,6 @@ from searchapp.retrieval.view import View
 
 _DOCUMENTS_READ = 8
 _MENTIONS_READ = 5
-_REACH = 160
-_SENTENCE_END = re.compile(r"(?<=[^A-Z][.!?])\s+(?=[^a-z\d])|\n\s*\n|\n {2,}")
 
 
 @dataclass(slots=True)
@@ -52,7 +49,7 @@ def _evidence(view: View, tags: list[int], numbers: list[int], query: Highlighte
     below = [one for tag in tags for one in (*same_tags(view, tag), *table.sharing(tag), *table.children.row(tag))]
     mentions = view.catalogue.mentions(numbers)
     sentences = [
-        (text, _sentence(text, start, end))
+        (text, sentence_around(text.content, start, end))
         for text in view.catalogue.texts(number for number in numbers if number in mentions)
         for rows in [mentions[text.number]]
         for _, start, end, _ in rows[np.isin(rows[:, 0], below)][:_MENTIONS_READ].tolist()
@@ -61,12 +58,3 @@ def _evidence(view: View, tags: list[int], numbers: list[int], query: Highlighte
         return None
     text, sentence = max(sentences, key=lambda one: (one[1].endswith("."), any(query.marks(one[1], one[0].language))))
     return Evidence(sentence, text.id, view.catalogue.documents([text.number])[0].title)
-
-
-def _sentence(text: Text, start: int, end: int) -> str:
-    content = text.content
-    before = _SENTENCE_END.split(content[max(0, start - _REACH) : start + 1])
-    after = _SENTENCE_END.split(content[end - 1 : end + _REACH])
-    opening = "… " + before[0].partition(" ")[2] if len(before) == 1 and start > _REACH else before[-1]
-    closing = after[0].rpartition(" ")[0] + " …" if len(after) == 1 and end + _REACH < len(content) else after[0]
-    return " ".join((opening[:-1] + content[start:end] + closing[1:]).split())
