@@ -1,0 +1,1 @@
+"""A faceted search, beside OpenSearch, Meilisearch and Whoosh."""
