@@ -13,6 +13,7 @@ from searchapp.retrieval.ranges import in_range, is_period
 from searchapp.retrieval.tree import Tree
 from searchapp.retrieval.typed import of_category, of_format, of_type
 from searchapp.retrieval.view import View
+from searchapp.storage.arrays import FIELD
 from searchapp.storage.engines.queries import Boolean, Boost, Field, Fuzzy, Prefix, Query, Words
 
 _BUILT_IN_FIELDS = ("title", "name", "path", "author", "type", "category", "date", "text")
@@ -26,7 +27,9 @@ class Matcher:
         self._manifest = view.generation.manifest
 
     def parse(self, text: str) -> Tree:
-        return parse(text, (*_BUILT_IN_FIELDS, *self._manifest.fields), self._type_named)
+        typed = text.casefold()
+        fields = [field for field in self._manifest.fields if f"{field.casefold()}:" in typed and self._knows_of(field)]
+        return parse(text, (*_BUILT_IN_FIELDS, *fields), self._type_named)
 
     def mask(self, node: Tree) -> Mask:
         """The readable documents that match."""
@@ -110,6 +113,16 @@ class Matcher:
             return named
         own = Words(_OWN_FIELDS[phrase.field], found, phrase.slop)
         return Boolean(should=(own, named)) if phrase.field in self._manifest.fields else own
+
+    def _knows_of(self, field: str) -> bool:
+        """Whether a readable document has this field. Tags tell sooner than words, but long values have none."""
+        view = self._view
+        if view.reader.unrestricted:
+            return True
+        code = view.taxonomy.codes.get(FIELD + field)
+        if code is not None and view.having(view.taxonomy.table.roots.row(code)).any():
+            return True
+        return bool(view.match(Prefix("field_words", f"{field}:")).any())
 
     def _type_named(self, text: str) -> str | None:
         from searchapp.tagging.entities.scheme import load_scheme
