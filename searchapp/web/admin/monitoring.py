@@ -18,6 +18,7 @@ from searchapp.indexing.watch import latest_run
 from searchapp.records import OWNER
 from searchapp.retrieval.status import status
 from searchapp.settings import Settings
+from searchapp.storage.engines.queries import Words
 from searchapp.web.access.identity import bearer_token, is_same
 from searchapp.web.access.origin import client_address
 from searchapp.web.admin.counters import BOUNDS, KINDS, Counters
@@ -56,7 +57,8 @@ def is_scraper(settings: Settings) -> bool:
 def health() -> Response:
     """Anyone may ask, so it says no more than this."""
     try:
-        with library().view(OWNER):
+        with library().view(OWNER) as view:
+            view.match(Words("name", ("health",)))  # the engine may be on other machines
             return json_response({"status": "ok"})
     except UnavailableError as error:
         _log.error("unhealthy", extra={"fields": {"cause": str(error)}})
