@@ -4,12 +4,12 @@
 
 import io
 import pickle
-import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 from typing import Any
 
 import dask
@@ -31,10 +31,11 @@ class DaskPool:
     def __init__(self, settings: Settings, sources: Sequence[Path]) -> None:
         self._address = settings.dask_scheduler
         self._threads, self._counted = 0, 0.0
-        (runtime := settings.data / "runtime").mkdir(parents=True, exist_ok=True)
+        settings.data.mkdir(0o700, parents=True, exist_ok=True)
         with ExitStack() as stack:
-            marker = Path(stack.enter_context(tempfile.NamedTemporaryFile(dir=runtime, prefix="dask-")).name)
-            marker.chmod(0o444)
+            marker = Path(
+                stack.enter_context(NamedTemporaryFile(dir=settings.data, prefix="dask-", suffix=".lock")).name
+            )
             stack.enter_context(dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 TB"}))
             with self._reaching(ValueError, TypeError, RuntimeError):  # a bad address, or TLS without certificates
                 self._client = Client(self._address, timeout=_CONNECT_SECONDS, set_as_default=False, name="searchapp")

@@ -32,8 +32,9 @@ class Expectations(NamedTuple):
         worker = f"The Dask worker on {socket.gethostname()}"
         if self.version != VERSION:
             raise UnavailableError(f"{worker} runs searchapp {VERSION}. Install {self.version} there, and restart it.")
-        for path, shown in (self.marker, self.marker.parents[1]), *zip(self.sources, self.sources, strict=True):
+        for path in self.marker, *self.sources:
             if not is_in_sight(path):
+                shown = path.parent if path == self.marker else path
                 raise UnavailableError(f"{worker} cannot read {shown}. Mount it there at the same path, and reindex.")
 
 

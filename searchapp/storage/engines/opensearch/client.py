@@ -30,6 +30,10 @@ class OutageError(UnavailableError):
         )
 
 
+class ExistsError(UnavailableError):
+    """What a request was to create is there already."""
+
+
 class Client:
     """Safe to share between threads. Send only what may be sent twice."""
 
@@ -84,10 +88,14 @@ def refusal(status: int, error: Any) -> UnavailableError:
         return UnavailableError("OpenSearch refused the credentials. Check opensearch_user and opensearch_password.")
     if kind == "index_not_found_exception":
         return UnusableIndexError("The index is not on this OpenSearch cluster", "Check opensearch_url, or run")
+    if kind == "resource_already_exists_exception":
+        return ExistsError("The index is on OpenSearch already.")
     if kind == "cluster_block_exception":
         return OutageError("the index is blocked, as by a full disk or a lost cluster manager")
     if status == 403:
         return UnavailableError("OpenSearch denied access. Give opensearch_user all rights on searchapp-* indexes.")
+    if status == 413:
+        return UnavailableError("A document is too large for OpenSearch. Raise its http.max_content_length.")
     if status in _PASSING_STATUSES:
         return OutageError(kind)
     # The server's own reason is left out: it may quote a request, and whoever searches sees this message.

@@ -7,12 +7,13 @@ searchapp-SITE-BUILD-index  the index
 
 import logging
 import secrets
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from searchapp.errors import SearchappError
 from searchapp.settings import Settings
-from searchapp.storage.engines.opensearch.client import Client
+from searchapp.storage.engines.opensearch.client import Client, ExistsError
 from searchapp.storage.engines.opensearch.reader import OpenSearchReader
 from searchapp.storage.engines.opensearch.translation import ANALYSIS, MAPPINGS
 from searchapp.storage.engines.opensearch.writer import OpenSearchWriter, let_searches_end
@@ -53,7 +54,8 @@ class OpenSearchEngine:
                 record.update(data=self._owner, alias=alias, name=f"{alias}-{secrets.token_hex(6)}")
         name = self._record.read()["name"]
         if not _indexes(hasty, name):
-            patient.request("PUT", f"/{name}{_SUFFIX}", self._definition(name))
+            with suppress(ExistsError):  # the answer to an earlier try was lost
+                patient.request("PUT", f"/{name}{_SUFFIX}", self._definition(name))
         return OpenSearchWriter(patient, name)
 
     def go_live(self) -> None:
@@ -69,7 +71,7 @@ class OpenSearchEngine:
                 client.request("POST", "/_aliases", {"actions": actions})
             if replaced := [index for index in indexes if index.endswith(_SUFFIX) and index not in kept]:
                 let_searches_end()
-                client.request("DELETE", f"/{','.join(replaced)}")
+                client.request("DELETE", f"/{','.join(replaced)}?ignore_unavailable=true")
         except SearchappError as error:
             _log.warning(
                 "The index is live. Moving %s or dropping old indexes waits for the next run: %s", alias, error
