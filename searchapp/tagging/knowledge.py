@@ -10,6 +10,7 @@ from searchapp.tagging.entities.lists import WordLists
 from searchapp.tagging.entities.places import Place, load_places
 from searchapp.tagging.entities.scheme import load_scheme
 from searchapp.tagging.language import Language, key_of, load_language
+from searchapp.tagging.mail import without_furniture
 from searchapp.tagging.relations.indicators import load_indicators
 from searchapp.tagging.rules import STOP_TERMS, read_lines
 from searchapp.tagging.tokens import Passage, Tokenizer
@@ -33,7 +34,7 @@ class Knowledge:
         return self._tokenizer(code).language
 
     def passage(self, text: str, language: str, offset: int = 0) -> Passage:
-        return Passage(text, self._tokenizer(language), offset)
+        return Passage(without_furniture(text), self._tokenizer(language), offset)
 
     def is_stopped(self, key: str, language: Language) -> bool:
         if language.code not in self._stop_patterns:

@@ -54,15 +54,19 @@ class Language(BaseModel):
     connectors: AccentedWords = frozenset()
     adverb_ending: re.Pattern[str] | None = None
     verb_ending: re.Pattern[str] | None = None
+    participle_ending: re.Pattern[str] | None = None
     numbers: Words = frozenset()
     months: tuple[Words, ...] = ()
     weekdays: Words = frozenset()
     abbreviations: Words = frozenset()
     singulars: tuple[tuple[re.Pattern[str], str], ...] = ()
+    respellings: tuple[tuple[re.Pattern[str], str], ...] = ()
+    prefixes: Words = frozenset()
     pointing_words: Words = frozenset()
     judging_words: Words = frozenset()
     vague_words: Words = frozenset()
     empty_nouns: Words = frozenset()
+    time_words: Words = frozenset()
     partitives: Words = frozenset()
     name_links: Words = frozenset()
     titles: Words = frozenset()
@@ -77,15 +81,18 @@ class Language(BaseModel):
     leading_heads: dict[str, Words] = {}
 
     def base(self, key: str) -> str:
-        """The form that a word shares with its inflections. It depends on no corpus, so keys are stable."""
-        return "-".join(map(self._remembered_base, key.split("-")))
+        """The form that a word shares with its inflections and spellings. It depends on no corpus, so keys are stable."""
+        if "-" not in key:
+            return self._remembered_base(key)
+        *parts, last = key.split("-")
+        joined = "".join(part if part in self.prefixes else f"{part}-" for part in parts) + last
+        return "-".join(map(self._remembered_base, joined.split("-")))
 
     def _base(self, word: str) -> str:
         if not self.singulars:
             return stemmed(word, self.code).replace(" ", "") or word
-        for ending, singular in self.singulars:
-            if ending.search(word):
-                return ending.sub(singular, word, count=1)
+        for rules in (self.singulars, self.respellings):
+            word = next((form.sub(other, word, count=1) for form, other in rules if form.search(word)), word)
         return word
 
     @cached_property
@@ -103,6 +110,10 @@ class Language(BaseModel):
     @cached_property
     def all_heads(self) -> frozenset[str]:
         return self.compass.union(*self.heads.values())
+
+    @cached_property
+    def general_words(self) -> frozenset[str]:
+        return self.vague_words | self.empty_nouns | self.partitives
 
     @cached_property
     def connector_keys(self) -> frozenset[str]:
@@ -125,7 +136,8 @@ def load_language(code: str, settings: Settings) -> Language:
         connectors = frozenset(_ROMANCE_CONNECTORS.get(code, "").split())
         language = Language(function_words=frozenset(commonest), connectors=connectors, head_first=bool(connectors))
     language.code = code
-    for name in ("pointing_words", "judging_words", "vague_words", "empty_nouns", "partitives"):
+    language.empty_nouns |= language.time_words
+    for name in ("pointing_words", "judging_words", "vague_words", "empty_nouns", "time_words", "partitives"):
         setattr(language, name, frozenset(map(language.base, getattr(language, name))))
     return language
 

@@ -41,7 +41,7 @@ class _Document:
         statements: list[Statement] = []
         for offset, text in cut(self._text.content):
             passage = self._knowledge.passage(text, self._text.language, offset)
-            literal = list(self._literals(passage))
+            literal = list(self._literals(text, passage))
             tagged = self._names_and_terms(passage, literal)
             found = {*literal, *(self._mention(passage, name) for name in tagged.values())}
             for subject, relation, object, sentence in self._relations(passage, tagged):
@@ -84,8 +84,9 @@ class _Document:
         self._labels.setdefault(key, Tag(key, "", label))
         return Mention(key, *passage.offsets(end.start, end.end))
 
-    def _literals(self, passage: Passage) -> Iterator[Mention]:
-        for literal in literals(passage.text, passage.language, self._knowledge.scheme.patterns):
+    def _literals(self, text: str, passage: Passage) -> Iterator[Mention]:
+        """From the whole text: a phone number in a signature counts."""
+        for literal in literals(text, passage.language, self._knowledge.scheme.patterns):
             key = literal.key
             self._labels.setdefault(key, Tag(key, "", literal.label, type=literal.type))
             yield Mention(key, passage.offset + literal.start, passage.offset + literal.end, literal.type)

@@ -15,7 +15,7 @@ from searchapp.settings import Settings
 
 Shape = TypeVar("Shape")
 
-_FORMAT = 2
+_FORMAT = 3
 """Of the lexicon's evidence. Raising it makes the next run learn afresh."""
 
 SCHEME = "entities.yaml"

@@ -1,5 +1,6 @@
 """The workers' two passes over a batch: count its phrases and names, then have the model read the chosen ones."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -11,6 +12,7 @@ from searchapp.tagging.entities.readings import readings
 from searchapp.tagging.evidence import NameEvidence, PhraseEvidence, WordEvidence, add_tally
 from searchapp.tagging.knowledge import Knowledge, Setup
 from searchapp.tagging.lexicon import PlacedReading
+from searchapp.tagging.mail import quotations
 from searchapp.tagging.reader import Window, reader, whole, windows
 from searchapp.tagging.terms.candidates import CONTENT, candidates, count_words, is_noun_phrase, observe
 from searchapp.tagging.tokens import RUNNING, Passage, Span
@@ -80,8 +82,12 @@ def read(task: Task) -> Findings:
 
 
 def _count_phrases(passage: Passage, index: int, findings: Findings) -> None:
+    """A quoted phrase was counted where it was first written."""
     seen = set()
+    quoted = [offset for span in quotations(passage.text) for offset in span]
     for key, start, end in candidates(passage):
+        if quoted and bisect_right(quoted, passage.starts[start]) % 2:
+            continue
         observe(findings.phrases[key], passage, start, end)
         seen.add(key)
         spots = findings.phrase_spots[key]
@@ -106,7 +112,7 @@ def _count_names(passage: Passage, index: int, findings: Findings, knowledge: Kn
         running = names.stands_out(passage, best[0])
         name.running += running
         add_tally(name.spellings, {passage.spelling(*best): 1 if running else 1 / 8})
-        add_tally(name.signs, {sign: 1 for run in runs for sign in names.signs(passage, *run)})
+        add_tally(name.signs, {sign: 1 for run in runs for sign in names.signs(passage, *run, knowledge.places)})
         spots = findings.name_spots[key]
         spots.append((index, *best))
         expansions |= {(short, key): 1 for short in names.short_forms(passage, *best) if short != key}
@@ -125,9 +131,7 @@ def _count_names(passage: Passage, index: int, findings: Findings, knowledge: Kn
 
 def _note_parts_of_speech(window: Window, parts: str, findings: Findings) -> None:
     passage, (start, end) = window
-    # At a cut, the model saw only one side of a word.
-    first = start + (start > 0 and passage.shapes[start - 1] not in ".|")
-    last = end - (end < len(passage.shapes) and passage.shapes[end] not in ".|" and passage.shapes[end - 1] != ".")
+    first, last = _well_seen(passage, start, end)
     for index in range(first, last):
         if passage.shapes[index] in CONTENT and passage.cases[index] == RUNNING:
             word, part = findings.words[passage.bases[index]], parts[index - start]
@@ -161,10 +165,7 @@ def _read_names(task: Task, passages: list[Passage], findings: Findings) -> None
         runs = {id(passage): names.runs(passage) for passage in passages}
         marks = reader(model).entities([window for _, window in looks])
         for (digest, (passage, (start, end))), marked in zip(looks, marks, strict=True):
-            first = start + (start > 0 and passage.shapes[start - 1] not in ".|")
-            last = end - (
-                end < len(passage.shapes) and passage.shapes[end] not in ".|" and passage.shapes[end - 1] != "."
-            )
+            first, last = _well_seen(passage, start, end)
             inside = [run for run in runs[id(passage)] if first <= run[0] and run[1] <= last]
             marked = [mark for mark in marked if any(run[0] < mark[1] and mark[0] < run[1] for run in inside)]
             _note_names(digest, passage, inside, marked, findings, task.setup.knowledge)
@@ -188,6 +189,14 @@ def _note_names(
             name.running += names.stands_out(passage, start)
             add_tally(name.spellings, {passage.spelling(start, end): 1 / 4})
             findings.readings[digest].append((*passage.offsets(start, end), label))
+
+
+def _well_seen(passage: Passage, start: int, end: int) -> Span:
+    """A window without the words at its cuts, of which the model saw only one side."""
+    shapes = passage.shapes
+    cut_before = start > 0 and shapes[start - 1] not in ".|"
+    cut_after = end < len(shapes) and shapes[end] not in ".|" and shapes[end - 1] != "."
+    return start + cut_before, end - cut_after
 
 
 def _by_excerpt(spots: Iterable[Spot]) -> defaultdict[int, list[Span]]:

@@ -93,7 +93,8 @@ class Tokenizer(dict[str, Word]):
         if _NOT_A_WORD.search(token):
             return "f" if key in language.function_words else "x"
         if len(key) > 1 and token.removesuffix("s").isupper() and len(token.removesuffix("s")) > 1:
-            return "A"
+            stressed = len(key) > 6 and language.adverb_ending and language.adverb_ending.search(key)  # EXACTLY
+            return "f" if stressed else "A"
         if len(token) == 2 and token[0].isupper() and token[1] == ".":
             return "I"
         if lower in language.connectors:

@@ -24,6 +24,7 @@ function_words: >
   given come comes came see sees seen know knows knew known think thinks thought want wants let seem seems become
   becomes became include includes included provide provides ensure ensures require requires allow allows writes wrote
 adverb_ending: (?<!upp)(?<!omp)(?<!rep)(?<!app)(?<!mb)(?<!ami)(?<!oma)(?<!ita)(?<!opo)(?<!dai)(?<!week)(?<!month)(?<!quarter)(?<!hour)(?<!^ear)(?<!^ra)(?<=...)ly$
+participle_ending: ^[a-z]{2,}[^e]ed$
 numbers: >
   zero two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen
   nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion trillion hundreds
@@ -52,6 +53,16 @@ singulars:
   - ['^(wo|chair|spokes|sales|fisher|business|work|police)?men$', '\1man']
   - ['^(criteri|phenomen)a$', '\1on']
   - ['s$', '']
+# The first rule that matches gives British and American spellings one key.
+respellings:
+  - ['(?<=..)(al|an|ar|er|or|it|et|at|on|(?<!pr)om|im|gn|il|iv|ic)is(ed|ing|ation|ational|er)$', '\1iz\2']
+  - ['^(col|lab|fav|harb|hon|neighb|behavi|flav|vap|tum|arm|rum)our', '\1or']
+  - ['^(cent|fib|theat|lit|met)re$', '\1er']
+  - ['^(lic|def|off)ence$', '\1ense']
+  - ['^programme$', 'program']
+  - ['^(catalog|dialog|analog)ue$', '\1']
+# Written with or without a hyphen: "pre-tax profit" is "pretax profit".
+prefixes: anti bi co cyber de e inter intra macro micro mid multi non pre re semi sub
 # Words that point, count or judge: with one of them a phrase describes a thing and does not name it.
 pointing_words: >
   above-mentioned actual additional adequate aforementioned appropriate available bad best better big bigger biggest brief
@@ -61,7 +72,8 @@ pointing_words: >
   main mere multiple nearest necessary next nice numerous obvious ongoing original overall particular past possible
   preceding previous prior proposed recent related relevant remaining respective resulting separate significant similar
   slight smaller smallest specific stronger subsequent substantial sufficient suitable typical undisclosed unspecified
-  upcoming useful usual various whole wider worse worst wrong
+  easiest newest oldest fastest simplest worthwhile vast tremendous enormous ample immediate so-called said
+  newer older upcoming useful usual various whole wider worse worst wrong
 # Adjectives of opinion, which are left off the ends of a relation.
 judging_words: >
   attractive central classic critical crucial dangerous decent easy essential famous fine fundamental interesting leading
@@ -72,15 +84,17 @@ vague_words: >
   average basic broad clear common complete comprehensive concrete current detailed early effective few final first
   fourth full future general genuine good hard heavy high key large late long low major minor new normal old only
   possible potential present proper real right second senior serious sharp short simple single small special strong
-  third total true weak wide
+  third total true weak wide easy poor tough steady
   activity approach area basis case change characteristic concept condition context detail difference effect effort
   factor feature form idea implication increase information issue level matter need number objective official
-  opportunity part people period person place point position principle problem purpose question reason result role
+  opportunity part people period person place point position principle problem purpose question reason result role side
   situation source spokesman step term time trend use value view way work
 # Nouns that measure, hold or point to what follows "of", or end a phrase that says nothing.
 empty_nouns: >
   amount aspect bit bunch couple deal example fact instance kind lot majority plenty portion rest sort stuff thing type
-  variety day week month year quarter decade hour minute morning afternoon evening night
+  variety
+# Such a word also makes an empty head, and no term opens with one: "year loss".
+time_words: day week month year quarter decade hour minute morning afternoon evening night
 partitives: >
   absence addition area basis beginning case copy course degree end form group half lack level list member number pair
   part percentage period piece point presence purpose range result series set start total use version way
@@ -91,7 +105,8 @@ titles: >
   mr mrs ms miss mx dr prof professor sir dame lord rev president chairman chairwoman chair minister secretary senator
   sen governor gov mayor councillor chancellor judge ambassador commissioner director manager officer spokesman
   spokeswoman representative rep congressman lt col sgt capt colonel lieutenant captain sergeant admiral
-legal_forms: inc incorporated corp corporation co ltd limited plc llc llp lp ag gmbh sa nv bv ab spa pty
+  speaker premier undersecretary pope emperor
+legal_forms: inc incorporated corp corporation co ltd limited plc llc llp lp ag gmbh sa nv bv ab spa pty oy oyj pte bhd
 # Everyday words that often end an organisation's name, without proving it one.
 company_words: >
   associates band brothers capital center centre church communications community markets consulting entertainment recordings radio television lines electric energy engineering

@@ -41,7 +41,8 @@ pointing_words: >
   particulier particulière possible précédent précédente présent présente prochain prochaine récent récente seul seule
   suivant suivante supplémentaire susmentionné
 vague_words: bon bonne grand grande petit petite premier première principal général générale question problème
-empty_nouns: an année jour mois semaine heure fois chose exemple façon manière sorte type égard
+time_words: an année jour mois semaine heure
+empty_nouns: fois chose exemple façon manière sorte type égard
 partitives: >
   absence base cadre cas compte cours ensemble fin fonction lieu liste matière moyen niveau nombre objet partie plupart
   point raison rapport sein sujet terme titre vertu vue

@@ -79,7 +79,7 @@ class Linker:
     def is_alias(self, name: Name) -> bool:
         """Other names of a place are common knowledge; what an acronym or a surname stands for may not be."""
         known_place = name.verdict.type == PLACE and name.key in self._places
-        return name.verdict.key.partition(":")[2] != name.key and not known_place
+        return name.verdict.key.partition(":")[2] not in (name.key, name.key.removesuffix("s")) and not known_place
 
 
 def _possible_spans(passage: Passage) -> Iterator[Span]:

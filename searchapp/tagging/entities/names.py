@@ -12,6 +12,7 @@ EVERYDAY = 4.0
 """The commonness from which a word is likely to be capitalised for other reasons than being a name."""
 
 ACTING, COUNTABLE, DEFINITE, LOCATED, NUMBERED = "acting", "countable", "definite", "located", "numbered"
+INCORPORATED, MODIFYING = "incorporated", "modifying"
 
 _CAPITALS = re.compile(r"[CAI]+")
 _CAPITALS_AND_TITLES = re.compile(r"[CAIT]+")
@@ -21,7 +22,7 @@ _LOOSE_LINKS = ("and", "et", "und", "for", "for-the", "on", "pour", "sur", "s", 
 
 def runs(passage: Passage) -> list[Span]:
     """Capitalised words in a row, across tight links such as "of". Each is likely to be one name."""
-    found = _joined(passage, _CAPITALS, _LOOSE_LINKS)
+    found = (_without_office(passage, *run) for run in _joined(passage, _CAPITALS, _LOOSE_LINKS))
     return [run for run in found if passage.shapes[run[0] : run[1]].strip("I") and not _is_label(passage, *run)]
 
 
@@ -104,12 +105,16 @@ def stands_out(passage: Passage, start: int) -> bool:
     return case == RUNNING or (case == OPENING and passage.shapes[start] != "C")
 
 
-def signs(passage: Passage, start: int, end: int) -> Iterator[str]:
+def signs(passage: Passage, start: int, end: int, places: Container[str]) -> Iterator[str]:
     """What the neighbouring words suggest that a name is."""
     language, shapes = passage.language, passage.shapes
     before, after = passage.keys[start - 1] if start else "", "".join(passage.keys[end : end + 1])
     alone = shapes[end : end + 1] not in ("w", "C", "A")
-    if after in language.acts:
+    if end - start > 1 and passage.keys[end - 1] in language.legal_forms:
+        yield INCORPORATED
+    if shapes[end : end + 1] == "T":
+        yield MODIFYING
+    elif after in language.acts:
         yield ACTING
     elif shapes[end : end + 1] == "9" or (end - start > 1 and _NUMERAL.fullmatch(passage.tokens[end - 1])):
         yield NUMBERED
@@ -119,10 +124,11 @@ def signs(passage: Passage, start: int, end: int) -> Iterator[str]:
         yield DEFINITE
     elif alone and before in language.locatives:
         yield LOCATED
-    elif (after == "," and shapes[end + 1 : end + 2] == "C") or (
-        before == "," and shapes[start - 2 : start - 1] == "C"
-    ):
-        yield LOCATED  # Truro, Cornwall
+    elif after == "," and shapes[end + 1 : end + 2] in ("C", "A"):  # Truro, England
+        if passage.keys[end + 1] in places or "-".join(passage.keys[end + 1 : end + 3]) in places:
+            yield LOCATED
+    elif before == "," and shapes[start - 2 : start - 1] == "C" and passage.keys[start - 2] in places:
+        yield LOCATED
 
 
 def short_forms(passage: Passage, start: int, end: int) -> Iterator[str]:
@@ -151,6 +157,13 @@ def _joined(passage: Passage, capitals: re.Pattern[str], refused: Container[str]
         else:
             joined.append((start, end))
     return joined
+
+
+def _without_office(passage: Passage, start: int, end: int) -> Span:
+    """The name in "Secretary of State Ana Ruiz"."""
+    after_title = passage.shapes.endswith(("To", "Toa"), 0, start)
+    named = after_title and passage.shapes[start:end] in ("CCC", "CCIC")
+    return start + (named and passage.language.commonness(passage.keys[end - 1]) < EVERYDAY), end
 
 
 def _link(passage: Passage, start: int, end: int, refused: Container[str]) -> bool:

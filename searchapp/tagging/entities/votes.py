@@ -11,7 +11,16 @@ from collections.abc import Callable
 from functools import cached_property
 
 from searchapp.tagging.acronyms import is_acronym
-from searchapp.tagging.entities.names import ACTING, COUNTABLE, DEFINITE, EVERYDAY, LOCATED, NUMBERED
+from searchapp.tagging.entities.names import (
+    ACTING,
+    COUNTABLE,
+    DEFINITE,
+    EVERYDAY,
+    INCORPORATED,
+    LOCATED,
+    MODIFYING,
+    NUMBERED,
+)
 from searchapp.tagging.entities.people import given_names, surnames
 from searchapp.tagging.entities.places import Place, Size
 from searchapp.tagging.entities.scheme import CUE, NATIONALITY, ORG, OTHER, PERSON, PLACE, Scheme
@@ -22,6 +31,7 @@ from searchapp.tagging.terms.quality import reach
 _DOMINANT = 0.7
 _QUALITY = 0.4  # that of a fair term, so that names and terms can be ranked together
 _CODE_LIKE = re.compile(r"\d|[+#]|[A-Z]{2}|(?<!Mc)(?<!Mac)(?<!De)(?<!Di)(?<!La)(?<!Le)(?<!Van)(?<=[a-z])[A-Z]")
+_WITH_INITIALS = re.compile(r"(?:[A-Z][a-z]+ [A-Z]\.? |(?!U\.[SKN])(?:[A-Z]\. ){1,2})[A-Z][a-z]+")
 
 
 class Ballot:
@@ -41,6 +51,8 @@ class Ballot:
         self.key, self.name, self.language, self.place, self._word = key, name, language, place, word
         self.size = size
         self.spelling = commonest(name.spellings)
+        if place and place.size != Size.REGION and self.spelling.isupper() and len(key) <= 4:
+            self.place = None  # GAO is not the town of Gao
         self.words = [key_of(word) for word in self.spelling.split()] or [key]
         self.votes: Counter[str] = Counter()
         self.cues: Counter[str] = Counter()
@@ -51,7 +63,8 @@ class Ballot:
     def is_ordinary(self, word: str) -> bool:
         """The corpus also writes it in lower case, or the language uses it all the time."""
         usage = self._word(self.language.base(word))
-        return usage.lower > 0.1 * usage.capital or self.language.commonness(word) >= 5.5
+        language = self.language
+        return usage.lower > 0.1 * usage.capital or language.commonness(word) >= 5.5 or word in language.function_words
 
     def is_rare(self, word: str) -> bool:
         return not self.is_ordinary(word) and self.language.commonness(word) < EVERYDAY
@@ -90,9 +103,14 @@ class Ballot:
         votes, place = self.votes + self.cues, self.place
         if place and place.size == Size.REGION:
             return PERSON if votes[PERSON] > 2 * votes[PLACE] + 1 and self.sign(LOCATED) < 0.2 else PLACE
+        if self.sign(INCORPORATED) >= 0.1:
+            return ORG
         if self.cues.total() >= 0.15 * votes.total() > 0:
             return _elected(self.cues)
-        if place and not self.is_everyday and (votes[PLACE] or self.sign(LOCATED) >= 0.2 or place.size == Size.CITY):
+        if _WITH_INITIALS.fullmatch(self.spelling) and not self.is_ordinary(self.words[-1]) and not votes[PLACE]:
+            return PERSON
+        large = place and place.size == Size.CITY and self.key not in given_names()
+        if place and not self.is_everyday and (votes[PLACE] or self.sign(LOCATED) >= 0.2 or large):
             votes[PLACE] += 1 + votes.pop("", 0) + votes[ORG] * (place.size == Size.CITY)
             if _elected(votes) == PLACE:
                 return PLACE
@@ -142,12 +160,13 @@ def _is_place(ballot: Ballot) -> bool:
 
 def _is_nationality(ballot: Ballot) -> bool:
     ending = ballot.language.nationality_ending
-    return bool(ending and ending.search(ballot.key)) and not ballot.is_ordinary(ballot.words[-1])
+    fits = bool(ending and ending.search(ballot.key)) and not ballot.is_code_like
+    return fits and not ballot.is_ordinary(ballot.words[-1])
 
 
 def _is_distinctive(ballot: Ballot) -> bool:
     """For products, events and works, which the small models seldom get right at one reading."""
-    return not ballot.is_everyday and ballot.votes.most_common(1)[0][1] >= 2
+    return not ballot.is_everyday and max(ballot.votes.values(), default=0) >= max(2, 0.6 * ballot.votes.total())
 
 
 _PROOFS = {PERSON: _is_person, ORG: _is_organisation, PLACE: _is_place, NATIONALITY: _is_nationality}
@@ -201,7 +220,27 @@ def is_part_of_a_name(ballot: Ballot) -> bool:
     return given or (ballot.type == PERSON and len(ballot.name.expansions) >= 3)
 
 
-RULES = is_common_noun, is_heading, is_bare_head, is_countable, is_reference, is_too_short, is_part_of_a_name
+def is_sign_off(ballot: Ballot) -> bool:
+    """In many documents, but hardly ever inside a sentence: a news agency's name under its stories, "Personally,"."""
+    return ballot.type != PERSON and not ballot.place and ballot.name.running < 0.05 * (ballot.name.documents - 5)
+
+
+def is_part_of_a_title(ballot: Ballot) -> bool:
+    """Mostly stands before a title, and is nothing known: "British Prime (Minister)"."""
+    return ballot.type == OTHER and ballot.sign(MODIFYING) > 0.5
+
+
+RULES = (
+    is_sign_off,
+    is_part_of_a_title,
+    is_common_noun,
+    is_heading,
+    is_bare_head,
+    is_countable,
+    is_reference,
+    is_too_short,
+    is_part_of_a_name,
+)
 
 
 def judge_name(ballot: Ballot) -> Verdict | None:
@@ -215,6 +254,8 @@ def judge_name(ballot: Ballot) -> Verdict | None:
         if ballot.place and ballot.type == PLACE
         else (ballot.key, ballot.spelling)
     )
+    if ballot.type == NATIONALITY:  # Armenians are Armenian
+        key = ballot.language.base(key)
     return Verdict(f"entity:{key}", label, ballot.type, score, ordinary)
 
 

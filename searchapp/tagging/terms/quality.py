@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from functools import cached_property
 
+from searchapp.tagging.entities.people import given_names
 from searchapp.tagging.evidence import PhraseEvidence, Verdict, WordEvidence, commonest
 from searchapp.tagging.language import Language, key_of
 
@@ -117,6 +118,22 @@ def seldom_ends_a_phrase(candidate: Candidate) -> bool:
     return candidate.phrase.closes < 0.3 * candidate.phrase.count
 
 
+def seldom_opens_a_phrase(candidate: Candidate) -> bool:
+    """Likely the tail of something longer: "(vertical) axis wind turbine"."""
+    return candidate.phrase.opens < 0.25 * candidate.phrase.count
+
+
+def has_participle(candidate: Candidate) -> bool:
+    """Tends to say what happened to a thing: "reported irregularities"."""
+    ending = candidate.language.participle_ending
+    return bool(ending and ending.search(candidate.words[0])) and not _is_set_expression(candidate)
+
+
+def has_loose_connector(candidate: Candidate) -> bool:
+    """Where a language can join nouns directly, "X of Y" is more often a description than a name."""
+    return bool(candidate.before_connector) and not candidate.language.head_first and not _is_set_expression(candidate)
+
+
 _DOUBTS = (
     (is_long, 0.75),
     (is_very_long, 0.75),
@@ -124,6 +141,9 @@ _DOUBTS = (
     (has_general_word, 0.7),
     (is_never_refined, 0.8),
     (seldom_ends_a_phrase, 0.7),
+    (seldom_opens_a_phrase, 0.6),
+    (has_participle, 0.6),
+    (has_loose_connector, 0.7),
 )
 
 
@@ -140,7 +160,8 @@ def is_fragment(candidate: Candidate) -> bool:
     """Hardly ever stands alone: "payments deficit", "offshore wind"."""
     phrase = candidate.phrase
     covered = phrase.cover >= max(2, 0.9 * phrase.count)
-    return not phrase.defined and (covered or phrase.closes < 0.1 * phrase.count)
+    attached = phrase.closes < 0.1 * phrase.count or phrase.opens < 0.05 * (phrase.count - 5)
+    return not phrase.defined and (covered or attached)
 
 
 def is_name(candidate: Candidate) -> bool:
@@ -150,10 +171,26 @@ def is_name(candidate: Candidate) -> bool:
         return candidate.word(candidate.words[0]).lower == 0  # a term there is an adjective and a noun
     if phrase.lower and phrase.capital <= 2 * phrase.lower:
         return False
-    ordinary = all(word.lower > 0.1 * word.capital for word in map(candidate.word, candidate.words))
+    ordinary = all(word.lower > 0.3 * word.capital for word in map(candidate.word, candidate.words))
     alone = min(phrase.opens, phrase.closes) >= phrase.count / 2
     titled = candidate.spelling[0].isupper()
     return not (titled and ordinary and alone and phrase.capital + phrase.defined >= 2)
+
+
+def holds_a_name(candidate: Candidate) -> bool:
+    """A person's name typed in lower case, or the end of a company's: "ana ruiz", "Inc unit"."""
+    language, first = candidate.language, candidate.words[0]
+    usage = candidate.word(first)
+    if first in language.legal_forms:
+        return usage.capital > usage.lower
+    given = first in given_names() and (usage.capital >= usage.lower or language.commonness(first) < 3.5)
+    last = candidate.word(candidate.words[-1])
+    return given and (last.lower <= max(last.capital, candidate.phrase.count) or not candidate.phrase.lower)
+
+
+def opens_with_a_time(candidate: Candidate) -> bool:
+    """Left over from a date or a count: "(first) quarter earnings", "(30) days supply"."""
+    return candidate.words[0] in candidate.language.time_words and not candidate.phrase.defined
 
 
 def points(candidate: Candidate) -> bool:
@@ -170,8 +207,10 @@ def has_empty_head(candidate: Candidate) -> bool:
 
 def is_vague(candidate: Candidate) -> bool:
     """A general word in a loose pairing: "current level", but not "current account"."""
-    vague = sum(word in candidate.language.vague_words for word in candidate.words)
-    return vague == len(candidate.words) or (vague > 0 and not _is_set_expression(candidate))
+    language, words = candidate.language, candidate.words
+    if language.general_words.issuperset(words):
+        return not candidate.phrase.defined
+    return not language.vague_words.isdisjoint(words) and not _is_set_expression(candidate)
 
 
 def has_unit(candidate: Candidate) -> bool:
@@ -206,6 +245,7 @@ BEFORE_READING = (
     is_rare_or_boilerplate,
     is_fragment,
     is_name,
+    opens_with_a_time,
     points,
     repeats_a_word,
     has_unit,
@@ -213,6 +253,7 @@ BEFORE_READING = (
     has_empty_head,
     is_vague,
     is_weak,
+    holds_a_name,
 )
 
 
@@ -249,6 +290,8 @@ def _label(candidate: Candidate) -> str:
         return candidate.spelling
     words = candidate.spelling.split()
     evidence = [candidate.word(candidate.language.base(key_of(word))) for word in words]
+    if candidate.phrase.capital > candidate.phrase.lower and any(seen.capital > 2 * seen.lower for seen in evidence):
+        return candidate.spelling
     return " ".join(
         word.lower() if word.capitalize() == word and 2 * seen.lower >= seen.capital else word
         for word, seen in zip(words, evidence, strict=True)
