@@ -32,6 +32,8 @@ _NOT_TEXT = regex.compile(r"(?V1)[\p{C}--\n]")
 _LONGEST_WORD = 100
 _REMEMBERED_CHUNKS = 500_000
 _LANGUAGE_SAMPLE = 1500
+_LEAST_PERCENT = 60
+_LEAST_FIT = 560  # prose scores about 1,000; lists of names and codes pass for some language at about 500
 
 _STEMMERS = frozenset(
     "ar ca da de el en es eu fi fr ga hi hu hy id it lt ne nl no pt ro ru sr sv ta tr yi".split()  # noqa: SIM905
@@ -84,8 +86,10 @@ def detect_language(text: str, default: str) -> str:
         reliable, _, guesses = pycld2.detect(sample, isPlainText=True)
     except (pycld2.error, ValueError):  # it refuses control characters; most texts have none
         reliable, _, guesses = pycld2.detect(_NOT_TEXT.sub(" ", sample), isPlainText=True)
-    code: str = guesses[0][1].partition("-")[0]
-    return code.replace("iw", "he") if reliable and len(code) == 2 and code not in ("un", "xx") else default
+    _, tag, percent, fit = guesses[0]
+    code: str = tag.partition("-")[0].replace("iw", "he")
+    is_sure = reliable and percent >= _LEAST_PERCENT and fit >= _LEAST_FIT
+    return code if is_sure and len(code) == 2 and code not in ("un", "xx") else default
 
 
 def language_name(code: str) -> str:
