@@ -48,6 +48,8 @@ class RecordReader:
                 examples.append(Example(text._replace(number=-1), _labels(row.values.get(column)), text.number >= 0))
             else:
                 unknown.append(_unknown(row))
+        if not (examples or unknown):
+            raise SearchappError(f"{path} holds no records. Add one for each example.")
         if not column:
             raise SearchappError(f'{path} has no labels. Give its records a list, or a column, called "labels".')
         if unknown and not examples:

@@ -1,6 +1,7 @@
 """Labelled examples. People made them, so they are kept, text and all, apart from the index and the model."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
@@ -20,7 +21,7 @@ MOST_CATEGORIES = 20_000
 class Example(NamedTuple):
     text: Text
     labels: tuple[str, ...]
-    """As written. None means that it belongs to no category."""
+    """As written. Without any, it belongs to no category."""
     indexed: bool = False
     """Its id is that of an indexed document."""
 
@@ -107,4 +108,4 @@ def with_ancestors(names: Iterable[str], concepts: Mapping[str, Concept]) -> set
 
 
 def _loosely(label: str) -> str:
-    return re.sub(r"(?<=\w)[\s_-]+(?=\w)", " ", label.casefold())
+    return re.sub(r"(?<=\w)[\s_-]+(?=\w)", " ", unicodedata.normalize("NFKC", label).casefold().rstrip("."))

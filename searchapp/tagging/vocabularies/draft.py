@@ -1,6 +1,7 @@
 """Collecting the concepts of a YAML or CSV file, where they are known by their labels."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 from searchapp.tagging.vocabularies.scheme import Concept, Label, Scheme, SchemeError, assemble
@@ -16,6 +17,7 @@ _SPELLINGS = {
     "narrower": "narrower, children",
 }
 _PROPERTIES = {spelling: name for name, spellings in _SPELLINGS.items() for spelling in spellings.split(", ")}
+_CONTROL = re.compile(r"[\x00-\x1f\x7f]")  # XML cannot hold them
 _LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8})*")
 
 
@@ -37,7 +39,7 @@ class Draft:
         language = language.strip().lower()
         if language and not _LANGUAGE.fullmatch(language):
             raise self.error(line, f'"{language}" is not a language code such as en or fr-CA')
-        return Label(" ".join(text.split()), language)
+        return Label(" ".join(_CONTROL.sub(" ", text).split()), language)
 
     def concept(self, labels: list[Label], line: int, id: str = "") -> Concept:
         """Without an id, a label that recurs is the same concept: that is how one gets several parents."""
@@ -63,7 +65,8 @@ class Draft:
             for label in concept.preferred:
                 by_label.setdefault(_plain(label.text), set()).add(concept.id)
         for concept, parent, line in self._broader:
-            found = {_plain(parent)} if _plain(parent) in self._concepts else by_label.get(_plain(parent))
+            spellings = _plain(parent), _plain(parent).removesuffix(".0")  # a spreadsheet may write 3 as 3.0
+            found = next(({id} for id in spellings if id in self._concepts), by_label.get(_plain(parent)))
             if found and len(found) > 1:
                 raise self.error(line, f'several concepts are called "{parent}", so name the broader one by its id')
             concept.parents += found or [self.concept([Label(parent)], line).id]
@@ -74,4 +77,4 @@ class Draft:
 
 
 def _plain(text: str) -> str:
-    return " ".join(text.casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".")

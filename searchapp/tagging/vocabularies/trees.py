@@ -43,7 +43,7 @@ def _entries(branches: Sequence[Branch], seen: dict[str, int]) -> list[dict[str,
     """A label that recurs gets an id of its own: merged, two terms that stand under each other would be a cycle."""
     entries = []
     for label, alternatives, children in branches:
-        plain = " ".join(label.casefold().split())
+        plain = slug(label)
         seen[plain] = seen.get(plain, 0) + 1
         entry = {
             "label": label,
