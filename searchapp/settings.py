@@ -23,6 +23,7 @@ from searchapp.errors import SearchappError
 from searchapp.resources import bundled
 
 FILE_NAME = "settings.toml"
+_FORMS = {"url": "must be like https://search.example.org, without a path", "oidc_issuer": "must start with https://"}
 
 
 class Settings(BaseSettings):
@@ -140,4 +141,6 @@ def _fault(place: tuple[int | str, ...], rule: str) -> str:
     name = ".".join(map(str, place))
     if rule.startswith("Extra inputs"):
         rule = "no such setting" + "".join(f", but {one}" for one in get_close_matches(name, Settings.model_fields, 1))
+    if rule.startswith("String should match"):
+        rule = _FORMS.get(name, "may hold only letters, digits and hyphens")
     return f"{name}: {rule}" if name else rule.removeprefix("Value error, ")

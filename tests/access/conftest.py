@@ -1,13 +1,16 @@
+import shutil
+import subprocess
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
-from tests.access.office import Office
+from tests.access.office import Office, open_office
 
 
-@pytest.fixture
-def open_folder():
+@contextmanager
+def _open_folder():
     """pytest's own folders are closed to everyone else, which would hide all that is in them."""
     with tempfile.TemporaryDirectory(dir="/tmp") as folder:
         Path(folder).chmod(0o755)
@@ -15,10 +18,23 @@ def open_folder():
 
 
 @pytest.fixture
-def office(open_folder):
-    """One open file, and one that only group 60001 may read."""
-    office = Office(open_folder)
-    office.write({"menu.txt": "The canteen serves soup.", "hr/pay.txt": "The canteen cook earns a fortune."})
-    office.restrict("hr", gid=60001, mode=0o750)
-    office.index()
-    return office
+def open_folder():
+    with _open_folder() as folder:
+        yield folder
+
+
+@pytest.fixture(scope="session")
+def first_office():
+    with _open_folder() as folder:
+        (folder / "office").mkdir()
+        (folder / "office").chmod(0o755)
+        yield open_office(folder / "office").root.rename(folder / "first")
+
+
+@pytest.fixture
+def office(first_office):
+    """A copy in the place where it was indexed, with its files' owners."""
+    root = first_office.with_name("office")
+    subprocess.run(["cp", "-a", first_office, root], check=True)
+    yield Office(root)
+    shutil.rmtree(root)

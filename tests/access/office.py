@@ -54,6 +54,15 @@ class Office(Site):
         return CliRunner().invoke(main, ["--data", str(self.data), *map(str, arguments)], input=typed)
 
 
+def open_office(folder):
+    """One open file, and one that only group 60001 may read."""
+    office = Office(folder)
+    office.write({"menu.txt": "The canteen serves soup.", "hr/pay.txt": "The canteen cook earns a fortune."})
+    office.restrict("hr", gid=60001, mode=0o750)
+    office.index()
+    return office
+
+
 def needs_root():
     if os.getuid():
         pytest.skip("only root can give files to other users")

@@ -13,11 +13,17 @@ from searchapp.access.sessions import Vouched
 from searchapp.errors import SearchappError
 from searchapp.records import Reader
 from searchapp.retrieval.status import HIDDEN, status
-from tests.access.office import Office, needs_root
+from tests.access.office import Office, needs_root, open_office
 from tests.support import nodes_of
 
 ANYONE = Reader("eve", uid=60099)
 HR = Reader("ana", frozenset({"hr"}), uid=60098, gids=frozenset({60001}))
+
+
+@pytest.fixture
+def office(open_folder):
+    """Not a copy, whose files would all seem changed to the next reindex."""
+    return open_office(open_folder)
 
 
 def test_a_readable_file_in_a_closed_folder_is_not_found(office):
