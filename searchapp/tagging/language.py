@@ -81,7 +81,7 @@ class Language(BaseModel):
     leading_heads: dict[str, Words] = {}
 
     def base(self, key: str) -> str:
-        """The form that a word shares with its inflections and spellings. It depends on no corpus, so keys are stable."""
+        """The form that a word shares with its inflections and spellings. No corpus affects it, so keys are stable."""
         if "-" not in key:
             return self._remembered_base(key)
         *parts, last = key.split("-")
