@@ -1,5 +1,6 @@
 """The default ranking of a few hundred candidates: words, their nearness, meaning, feedback and prominence."""
 
+import math
 from functools import cached_property
 from itertools import pairwise
 
@@ -28,6 +29,7 @@ _SLOP = 3
 
 _FIELDS_SHORT = {"title": 0.6, "name": 0.3, "path": 0.2}
 _FIELDS_LONG = {"title": 0.2, "name": 0.1}
+_DECISIVE = 4  # words count in full once the best hit scores as much as this many of the rarest
 _OTHER_FORM = 0.7
 _PROXIMITY = 0.15
 _MEANING_UNFAMILIAR, _MEANING_FAMILIAR = 1.0, 2.5
@@ -41,7 +43,7 @@ _TRUST_SPREAD = 0.15
 _FEEDBACK_WORDS, _FEEDBACK_TERMS, _FEEDBACK_MEANING = 0.3, 0.05, 0.5
 
 _MOST_RELATED_SHORT, _MOST_RELATED_LONG = 20, 100
-_LEAST_COSINE, _LEAST_COSINE_WITH_WORDS = 0.35, 0.2
+_LEAST_COSINE, _LEAST_COSINE_WITH_WORDS = 0.3, 0.2
 _LEAST_SHARE = 0.4
 _GOOD_COSINE = 0.42
 
@@ -102,10 +104,13 @@ class Fusion:
         words = np.zeros(len(numbers))
         words[numbers.searchsorted(top.numbers)], words[is_new] = top.scores, view.score(query, numbers[is_new])
         self._words, self._is_match = _scaled(words), matches[numbers]
-        self._pairs = view.score(pairs, numbers) / words.max() if words.any() and (pairs := self._by_pairs()) else 0
-        prominence = np.maximum(view.generation.columns.prominence[numbers], 0)
-        self._scores = self._words + _PROXIMITY * self._pairs + _MATCH * self._is_match
-        self._scores += (_PROMINENCE_SHORT if self._is_broad else _PROMINENCE_LONG) * prominence * self._words
+        self._scores = self._words + _MATCH * self._is_match + self._from_prominence()
+        if words.any() and (pairs := self._by_pairs()):
+            self._scores += _PROXIMITY * view.score(pairs, numbers) / words.max()
+        # The best match for a question in everyday words is often a poor one. It should not outweigh meaning.
+        decisive = _DECISIVE * math.log(2 + np.count_nonzero(view.readable))
+        self._strength = 1.0 if self._is_broad else min(1.0, words.max(initial=0) / decisive)
+        self._scores *= self._strength
 
         self._cosine = np.full(len(numbers), np.nan)
         self._cosines = self.meaning.cosines(numbers) if self.meaning else None
@@ -113,6 +118,13 @@ class Fusion:
             self._cosine = self._cosines.best
             weight = np.interp(self.meaning.familiarity, (0.5, 1), (_MEANING_UNFAMILIAR, _MEANING_FAMILIAR))
             self._scores += weight * _filled((1 - _OPENING) * self._cosine + _OPENING * self._cosines.opening)
+
+    def _from_prominence(self) -> Scores:
+        """A single word asks for the main page on its subject, which need not be the one that says it most often."""
+        prominence = np.maximum(self._view.generation.columns.prominence[self.numbers], 0).astype(np.float64)
+        if self._is_broad and len(self._wording.terms) == 1:
+            return prominence * np.sqrt(self._words)
+        return prominence * self._words * (_PROMINENCE_SHORT if self._is_broad else _PROMINENCE_LONG)
 
     def _trusted(self) -> tuple[NDArray[np.intp], Scores]:
         """The places of the best candidates, and their weights. One that is far ahead has nearly all the weight."""
@@ -126,7 +138,7 @@ class Fusion:
         gained = _FEEDBACK_TERMS * self._shared
         if feedback.words:
             query = Boolean(should=tuple(Boost(self._query(word), weight) for word, weight in feedback.words.items()))
-            gained += _FEEDBACK_WORDS * _scaled(self._view.score(query, self.numbers))
+            gained += _FEEDBACK_WORDS * self._strength * _scaled(self._view.score(query, self.numbers))
         if self._cosines:
             best, trust = self._trusted()
             alike = self._cosines.openings @ (trust @ self._cosines.openings[best])
@@ -141,7 +153,7 @@ class Fusion:
         is_near = self._cosine >= _LEAST_COSINE
         if self._wording.is_long:
             is_near |= has_words & (is_unknown | (self._cosine >= _LEAST_COSINE_WITH_WORDS))
-        is_near &= self._scores >= _LEAST_SHARE * self._scores.max(initial=0)
+        is_near &= self._scores >= _LEAST_SHARE * self._scores.max(initial=0, where=is_near | self._is_match)
         if self.forms:
             is_near |= self._view.score(Boolean(should=tuple(map(self._query, self.forms))), self.numbers) > 0
         return is_near

@@ -14,11 +14,11 @@ from searchapp.retrieval.view import View
 _SHORT = 3
 _PASTED = 50  # words: the quotation marks in such a passage are its author's
 _MOST_TERMS = 48
-_UNSPACED_WORD = 5  # a run of more words than this, as in a Chinese sentence, counts for several
+_UNSPACED_WORD = 2  # characters, as in Chinese
 _EXPLICIT_AND = re.compile(r"(?<!\S)AND(?!\S)")
 _DIGIT = re.compile(r"\d")
 _JOINER = re.compile(r"[-/–—]")
-_CONTRACTION = re.compile(r"(?i)(n['’]t|['’](m|re|ve|ll|d))\b")
+_CONTRACTION = re.compile(r"(?i)((\b(ca|wo|sha|ai))?n['’]t|['’](m|re|ve|ll|d))\b")
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Wording:
 
     @cached_property
     def is_long(self) -> bool:
-        return sum(1 if is_code(text) else 1 + len(words(text)) // _UNSPACED_WORD for text in self.loose) > _SHORT
+        return sum(map(_length, self.loose)) > _SHORT
 
     @cached_property
     def has_context(self) -> bool:
@@ -101,8 +101,13 @@ def is_code(text: str) -> bool:
     return bool(_DIGIT.search(text))
 
 
+def _length(chunk: str) -> int:
+    """In words as a reader would count them."""
+    return 1 if is_code(chunk) else max(1, sum(len(word) == 1 for word in words(chunk)) // _UNSPACED_WORD)
+
+
 def _terms(chunk: str) -> list[str]:
     if not is_code(chunk):
-        return words(_CONTRACTION.sub("", chunk)) or words(chunk)
+        return words(_CONTRACTION.sub(lambda found: "not" if found[2] else "", chunk)) or words(chunk)
     pieces = [(piece, words(piece)) for piece in _JOINER.split(chunk)]
     return [term for piece, found in pieces for term in ([" ".join(found)] if found and is_code(piece) else found)]

@@ -86,11 +86,11 @@ def test_a_question_without_an_answer_is_called_weak(office):
 
 
 def test_a_misspelling_is_corrected_and_searched(office):
-    results = office.search("reimbursment?")
+    results = office.search("reimbersement?")
     assert results.correction == "reimbursement?"
     assert set(names(results)[:2]) == {"expenses.md", "cards.md"}
     assert all(hit.related and hit.highlights for hit in results.hits[:2])
-    strict = office.search("reimbursment -credit")
+    strict = office.search("reimbersement -credit")
     assert (strict.total, strict.correction) == (0, "reimbursement -credit")
 
 
