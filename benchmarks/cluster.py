@@ -8,11 +8,13 @@ import json
 import random
 import re
 import resource
+import struct
 import subprocess
 import sys
 import tempfile
 import time
 import tracemalloc
+from array import array
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import ExitStack, closing
@@ -60,10 +62,25 @@ def counts(results: Results) -> list[tuple[str, int]]:
 
 
 def contents(settings: Settings) -> dict[str, list[tuple]]:
-    """Every row that reading and tagging wrote."""
-    tables = "documents", "contents", "tags", "parents", "layers", "mentions", "statements", "vectors", "pending"
+    """All that reading and tagging wrote. Tags go by key, since their ids depend on when a run published."""
     with closing(Catalogue(Builds(settings).current()).sql) as sql:
-        return {table: sql.execute(f"SELECT * FROM {table} ORDER BY 1, 2").fetchall() for table in tables}
+        keys, names = dict(sql.execute("SELECT id, key FROM tags")), dict(sql.execute("SELECT id, name FROM names"))
+
+        def rows(table: str) -> list[tuple]:
+            return sql.execute(f"SELECT * FROM {table} ORDER BY 1, 2").fetchall()
+
+        def mentions(packed: bytes) -> list[tuple]:
+            return [(keys[tag], *span, names.get(kind)) for tag, *span, kind in struct.iter_unpack("4i", packed)]
+
+        return {table: rows(table) for table in ("documents", "contents", "vectors", "pending")} | {
+            "tags": sorted(row[1:] for row in rows("tags")),
+            "layers": [
+                (number, layer, [(keys[abs(tag)], tag > 0) for tag in array("i", tags)], scores)
+                for number, layer, tags, scores in rows("layers")
+            ],
+            "mentions": [(number, mentions(packed)) for number, packed in rows("mentions")],
+            "statements": sorted((keys[one], how, keys[other], *rest) for one, how, other, *rest in rows("statements")),
+        }
 
 
 def installation(data: Path, source: Path, **settings: object) -> Settings:
@@ -144,11 +161,14 @@ def report_agreement(moment: str, library: Library, expected: dict[Request, Resu
             pairs.append((results, answer(library, request)))
         except UnavailableError:
             errors += 1
-    same = sum(counts(one) == counts(other) for one, other in pairs)
+    shown = [(dict(counts(one)), dict(counts(other))) for one, other in pairs]
+    agreeing = [one[node] == other[node] for one, other in shown for node in one.keys() & other.keys()]
     shared = sum(len({hit.id for hit in one.hits} & {hit.id for hit in other.hits}) for one, other in pairs)
     print(
-        f"{moment}: {same} of {len(expected)} searches have the embedded engine's total and counts"
-        f" ({sum(len(counts(one)) for one, _ in pairs):,} numbers); {errors} errors;"
+        f"{moment}: {errors} errors in {len(expected)} searches;"
+        f" {sum(one.total == other.total for one, other in pairs)} have the embedded engine's total,"
+        f" and {sum(one == other for one, other in shown)} its very facets;"
+        f" {sum(agreeing):,} of {len(agreeing):,} counts that both show are equal;"
         f" {shared / max(1, sum(len(one.hits) for one, _ in pairs)):.1%} of first-page hits are the same"
     )
 
