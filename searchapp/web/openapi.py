@@ -70,9 +70,10 @@ def operation(*parameters: str, media_type: str = _JSON) -> Callable[[Callable[.
 
 
 class _Schemas(GenerateJsonSchema):
-    def call_schema(self, schema: core_schema.CallSchema) -> JsonSchemaValue:
+    def named_tuple_schema(self, schema: core_schema.NamedTupleSchema) -> JsonSchemaValue:
         """Our JSON writes a named tuple as an object."""
-        return self.kw_arguments_schema(schema["arguments_schema"]["arguments_schema"], None)  # type: ignore[typeddict-item]
+        fields = {field["name"]: self.generate_inner(field["schema"]) for field in schema["fields"]}
+        return {"type": "object", "properties": fields, "required": list(fields)}
 
 
 def describe(app: Flask) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from tests.web.visiting import Client
 ODD = [
     *("", " ", "0", "-1", "1.5", "9" * 30, "٣", "²", "\0", "\n", "%", "'", '"', "\\", "*", "…", "😀", "x" * 5000),
     *("|", "|&|", "||&||", "date:2025|&|", "date:2025|type:pdf", "term:", "category:", "element:water", "date:2025"),
-    *("term:gate-valve", "entity:ana-ruiz", "category:finance", "type:pdf", "terms", "date", "people", "strongest"),
+    *("term:gate-valve", "entity:ana-ruiz", "category:money", "type:pdf", "terms", "date", "people", "strongest"),
     *("water", "-water", "[a: b]", "(", "date:[", "kind", "topic", "entity-type", "strength", "name", "keyword"),
 ]
 OF_PAGES = ["why", "why_in", "why_repeat", "at", "quote", "offset", "key", "facet", "branch"]
@@ -41,7 +41,7 @@ def test_answers_fit_their_description(client, description):
             .get("content", {})
             .get("application/json")
         ):
-            key = "category:finance" if "categories" in path else "entity:ana-ruiz"
+            key = "category:money" if "categories" in path else "entity:ana-ruiz"
             answer = client.json(path.format(document_id=document), q="water", key=key, order="strength")
             Draft202012Validator(content["schema"] | {"components": description["components"]}).validate(answer)
 

@@ -119,7 +119,7 @@ def test_a_branch_is_kept_as_a_facet_and_removed_again(page):
 
 
 def test_every_kind_of_edit_outlasts_a_full_reindex_and_can_then_be_undone(curator):
-    inside, outside = curator.ids(filter="category:finance")[0], curator.id_of("dam-siren.md")
+    inside, outside = curator.ids(filter="category:money")[0], curator.id_of("dam-siren.md")
 
     def state():
         return {
@@ -128,8 +128,8 @@ def test_every_kind_of_edit_outlasts_a_full_reindex_and_can_then_be_undone(curat
             Action.MOVE: GATE in str(curator.json("/api/term", key="term:pump-station")["narrower"]),
             Action.HIDE: curator.get("/api/term", key="term:sick-leave").status_code,
             Action.RETYPE: curator.json("/api/term", key=RUIZ)["type"],
-            Action.ACCEPT: outside in curator.ids(filter="category:finance"),
-            Action.REJECT: inside in curator.ids(filter="category:finance"),
+            Action.ACCEPT: outside in curator.ids(filter="category:money"),
+            Action.REJECT: inside in curator.ids(filter="category:money"),
             Action.PIN: curator.ids("pension")[0] == outside,
             Action.SYNONYM: bool(curator.ids("zzyzx")),
         }
@@ -141,8 +141,8 @@ def test_every_kind_of_edit_outlasts_a_full_reindex_and_can_then_be_undone(curat
         curator.edit("move", GATE, "pump station"),
         curator.edit("hide", "sick leave"),
         curator.edit("retype", RUIZ, "org"),
-        curator.edit("accept", "category:finance", outside),
-        curator.edit("reject", "category:finance", inside),
+        curator.edit("accept", "category:money", outside),
+        curator.edit("reject", "category:money", inside),
         curator.edit("pin", "pension", outside),
         curator.edit("synonym", "zzyzx", "turbine"),
     ]
@@ -158,7 +158,7 @@ def test_every_kind_of_edit_outlasts_a_full_reindex_and_can_then_be_undone(curat
 
 def test_verdicts_are_learned_from(curator):
     for document in curator.ids(filter="term:flood-barrier")[:4]:
-        curator.edit("accept", "category:finance", document)
+        curator.edit("accept", "category:money", document)
     note = curator.post("/api/categories/learn").json["note"]
     assert "failed" not in note
 
@@ -172,7 +172,7 @@ def test_verdicts_are_learned_from(curator):
         ("merge", GATE, "gate valves", "itself"),
         ("merge", GATE, "zzzzqqq", "No term"),
         ("retype", RUIZ, "WIZARD", "type must be"),
-        ("accept", "category:finance", "missing", "no document"),
+        ("accept", "category:money", "missing", "no document"),
         ("synonym", "Valve", "valve", "same words"),
     ],
 )
@@ -184,7 +184,7 @@ def test_a_senseless_edit_is_refused_with_its_cause(client, action, subject, val
 
 def test_pages_work_and_counts_hold_after_any_run_of_edits(curator):
     chance = random.Random(7)
-    keys = [GATE, CHECK, RUIZ, "term:pump-station", "element:valve", "entity:canada", "category:finance"]
+    keys = [GATE, CHECK, RUIZ, "term:pump-station", "element:valve", "entity:canada", "category:money"]
     values = {"rename": ["Other"], "retype": ["ORG", "PLACE"], "merge": keys, "move": [*keys, ""], "hide": [""]}
     values |= dict.fromkeys(["accept", "reject"], curator.ids("valve")[:3])
     for _ in range(80):

@@ -60,7 +60,7 @@ def test_terms_are_regrouped_and_back_restores_each_grouping(open_page, with_scr
 
 @pytest.mark.parametrize(
     ("way", "branch"),
-    [("Folders", "Operations"), ("Date", "2025"), ("Name type", "People"), ("Categories", "Finance")],
+    [("Folders", "Operations"), ("Date", "2025"), ("Name type", "People"), ("Categories", "Money")],
 )
 def test_terms_are_regrouped_by_another_facet(page, way, branch):
     page.goto("/search?q=water")
