@@ -7,6 +7,13 @@ from pathlib import Path
 import pytest
 
 from tests.access.office import Office, open_office
+from tests.one_worker import one_worker_for_all_runs
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _worker():
+    with one_worker_for_all_runs():
+        yield
 
 
 @contextmanager

@@ -60,6 +60,7 @@ def test_a_run_started_elsewhere_is_shown_and_can_be_cancelled_and_resumed(offic
                 seen.append(client.get("/admin/progress").text)
                 submit(client, "/admin", "/admin/reindex/cancel")
 
+    office.reindex()  # the copied files have new inodes, and would be read again too
     office.write({f"{n}.txt": f"note {n}" for n in range(3)})
     with pytest.raises(CancelledError):
         office.reindex(progress=Watching())

@@ -122,6 +122,18 @@ def body(answer):
     return re.sub(r'name="csrf_token" value="\w+"', "", answer.get_data().decode(errors="replace"))
 
 
+def is_ignored(visitor, asked, answer):
+    """Whether the answer is the one given without any values, but for repeating them in links."""
+
+    def bare(one):
+        text = unquote_plus(html.unescape(body(one)))
+        for name, value in asked.values.items():
+            text = text.replace(f"{name}={value}", "")
+        return one.status_code, re.sub("[?&]", "", text)
+
+    return bare(answer) == bare(visitor.send(Asked(asked.path, {})))
+
+
 def words_of(answer):
     headers = " ".join(value for name, value in answer.headers if name in ("Location", "Content-Disposition"))
     return set(words(html.unescape(unquote_plus(f"{body(answer)} {headers}"))))
@@ -139,7 +151,10 @@ def test_asking_for_what_is_restricted_gets_the_answer_of_an_index_that_never_he
         is_about_nothing = ours.status_code >= 400 or (
             asked.values.keys() & {"q", "filter"} and "key" not in asked.values
         )
-        if ours.status_code != theirs.status_code or (is_about_nothing and body(ours) != body(theirs)):
+        is_unlike = is_about_nothing and body(ours) != body(theirs)
+        if is_unlike and is_ignored(outsider, asked, ours) and is_ignored(twin, asked, theirs):
+            continue
+        if is_unlike or ours.status_code != theirs.status_code:
             differing.append(str(asked))
     assert not differing, "\n".join(differing)
     assert told >= {"search", "search.csv", "suggest", "document", "original", "around", "term", "why", "taxonomy.ttl"}

@@ -5,7 +5,6 @@ import shutil
 import ssl
 import threading
 from base64 import b64encode
-from contextlib import closing
 from itertools import count
 
 import pytest
@@ -16,9 +15,9 @@ from searchapp.errors import SearchappError, UnavailableError
 from searchapp.storage.builds import Builds
 from searchapp.storage.engines.protocol import UnusableIndexError
 from searchapp.web.app import create_app
-from searchapp.workers.local import LocalPool
 from tests.engines.gateway import Gateway
 from tests.engines.sites import site_on
+from tests.one_worker import one_worker_for_all_runs
 
 FILES = {"a.txt": "pump one", "b.txt": "pump two", "c.txt": "valve"}
 PUMPS = ["a.txt", "b.txt"]
@@ -26,11 +25,8 @@ PASSWORD = "pässword:@/"
 
 
 @pytest.fixture(scope="module", autouse=True)
-def one_worker_for_all_runs():
-    """Starting one takes longer than any run here."""
-    with closing(LocalPool(1)) as pool, pytest.MonkeyPatch.context() as patch:
-        patch.setattr(pool, "close", lambda: None)
-        patch.setattr("searchapp.workers.LocalPool", lambda size: pool)
+def _worker():
+    with one_worker_for_all_runs():
         yield
 
 
