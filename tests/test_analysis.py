@@ -36,3 +36,8 @@ def test_the_language_is_detected_or_else_the_default():
 @given(st.text())
 def test_highlighting_sees_the_words_that_are_indexed(text):
     assert " ".join(word for _, _, word, _ in spans(text, "en")).split() == words(text)
+
+
+def test_a_list_of_names_has_no_language_of_its_own():
+    names = "Rossi Bianchi Romano Colombo Ricci Marino Greco Bruno Gallo Conti De Luca Costa"
+    assert detect_language(names, "en") == "en"
