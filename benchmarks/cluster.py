@@ -16,11 +16,10 @@ import time
 import tracemalloc
 from array import array
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import partial
-from multiprocessing import get_context
 from pathlib import Path
 
 from benchmarks.dask_cluster import DaskCluster, kill
@@ -44,6 +43,7 @@ from searchapp.settings import FILE_NAME, Settings, load_settings
 from searchapp.storage.arrays import write_arrays
 from searchapp.storage.builds import Builds
 from searchapp.storage.catalogue import Catalogue
+from searchapp.tagging.categories.review import SCORES_LAYER
 
 QUERIES = 200
 MEANING_SAMPLE = 20  # one document in so many
@@ -72,11 +72,15 @@ def contents(settings: Settings) -> dict[str, list[tuple]]:
         def mentions(packed: bytes) -> list[tuple]:
             return [(keys[tag], *span, names.get(kind)) for tag, *span, kind in struct.iter_unpack("4i", packed)]
 
+        def scores(layer: str, packed: bytes | None) -> object:
+            is_keyed = layer == SCORES_LAYER
+            return [(keys[tag], *rest) for tag, *rest in struct.iter_unpack("iff", packed)] if is_keyed else packed
+
         return {table: rows(table) for table in ("documents", "contents", "vectors", "pending")} | {
             "tags": sorted(row[1:] for row in rows("tags")),
             "layers": [
-                (number, layer, [(keys[abs(tag)], tag > 0) for tag in array("i", tags)], scores)
-                for number, layer, tags, scores in rows("layers")
+                (number, layer, [(keys[abs(tag)], tag > 0) for tag in array("i", tags)], scores(layer, packed))
+                for number, layer, tags, packed in rows("layers")
             ],
             "mentions": [(number, mentions(packed)) for number, packed in rows("mentions")],
             "statements": sorted((keys[one], how, keys[other], *rest) for one, how, other, *rest in rows("statements")),
@@ -196,20 +200,10 @@ def index_on_cluster(folder: Path, source: Path, urls: list[str]) -> Settings:
     return settings
 
 
-def main(data_sets: Path, folder: Path) -> None:
-    source = data_sets / "reuters" / "all.jsonl.gz"
-    lines = gzip.decompress(source.read_bytes()).splitlines()
-    texts = [json.loads(line)["text"] for line in lines]
-    print(f"{len(lines):,} documents of {sum(map(len, texts)) / len(lines):,.0f} characters")
-    local = installation(folder / "local", source, meaning=False)
+def compare(local: Settings, folder: Path, source: Path, texts: list[str]) -> None:
     with ExitStack() as first, ExitStack() as second, ThreadPoolExecutor() as threads:
-        with ProcessPoolExecutor(1, get_context("spawn")) as apart:  # so that its CPU time is its own
-            costs = [apart.submit(report_costs, local, len(lines))]
-            costs.append(apart.submit(report_meaning, folder, lines[::MEANING_SAMPLE]))
-            urls = start_nodes(first, second)
-            cluster = index_on_cluster(folder, source, urls)
-        for measured in costs:
-            measured.result()
+        urls = start_nodes(first, second)
+        cluster = index_on_cluster(folder, source, urls)
         ours, theirs = contents(local), contents(cluster)
         for table, rows in ours.items():
             print(f"Dask, {table}: {len(rows):,} rows, {'the same as' if rows == theirs[table] else 'UNLIKE'} local")
@@ -219,7 +213,7 @@ def main(data_sets: Path, folder: Path) -> None:
         print("Shards:", ", ".join(sorted(f"{one['shard']}{one['prirep']} on {one['node']}" for one in shards)))
         ask(f"{urls[0]}/searchapp-*/_flush", "POST")
         store = ask(f"{urls[0]}/searchapp-*/_stats/store")["_all"]["primaries"]["store"]["size_in_bytes"]
-        print(f"Bytes a document, OpenSearch without replicas: {store / len(lines):,.0f}")
+        print(f"Bytes a document, OpenSearch without replicas: {store / len(texts):,.0f}")
 
         embedded, remote = Library(local), Library(cluster)
         expected = {request: answer(embedded, request) for request in draw_requests(texts, embedded)}
@@ -231,6 +225,17 @@ def main(data_sets: Path, folder: Path) -> None:
         first.close()
         during.result()
         report_agreement("A new server, with the node left", Library(cluster), expected)
+
+
+def main(data_sets: Path, folder: Path) -> None:
+    source = data_sets / "reuters" / "all.jsonl.gz"
+    lines = gzip.decompress(source.read_bytes()).splitlines()
+    texts = [json.loads(line)["text"] for line in lines]
+    print(f"{len(lines):,} documents of {sum(map(len, texts)) / len(lines):,.0f} characters")
+    local = installation(folder / "local", source, meaning=False)
+    report_costs(local, len(lines))
+    report_meaning(folder, lines[::MEANING_SAMPLE])
+    compare(local, folder, source, texts)
 
 
 if __name__ == "__main__":
