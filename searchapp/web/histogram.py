@@ -3,6 +3,7 @@
 import datetime
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -58,6 +59,7 @@ class _Period(NamedTuple):
     name: str
 
 
+@lru_cache(maxsize=4096)
 def _period(key: str) -> _Period | None:
     if not (parts := _PERIOD.search(key)):
         return None

@@ -34,7 +34,7 @@ def encoded(value: str) -> str:
 
 def address(path: str, pairs: Iterable[Pair] = (), /, **named: object) -> str:
     """Empty values are left out."""
-    query = "&".join(f"{encoded(name)}={encoded(str(value))}" for name, value in (*pairs, *named.items()) if value)
+    query = "&".join([f"{encoded(name)}={encoded(str(value))}" for name, value in (*pairs, *named.items()) if value])
     return request.script_root + path + (query and "?" + query)
 
 
@@ -81,9 +81,10 @@ class Links:
 
     def choosing(self, facet: Facet) -> str:
         """Like `filtering`. In a single-valued facet a click replaces the choice, so that its count holds."""
-        rivals = {one.key for one in self._filters if one.facet == facet.name and facet.single_valued}
+        if not (rivals := facet.single_valued and {one.key for one in self._filters if one.facet == facet.name}):
+            return self.filtering
         kept = [(name, value) for name, value in self._result_set if name != "filter" or value not in rivals]
-        return self._stem(kept, "filter") if rivals else self.filtering
+        return self._stem(kept, "filter")
 
     def adding(self, facet: Facet, stay_open: bool) -> str:
         """Like `filtering`, for a tick box: its list stays open for the next tick."""

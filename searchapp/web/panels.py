@@ -41,12 +41,13 @@ def arrange(view: View, asked: Request, results: Results) -> Panels:
     dated = {shown_name(view, facet) for facet in view.generation.manifest.dated}
     by_name = {facet.name: facet for facet in results.facets}
     terms, strongest = by_name.pop(TERMS), by_name.pop(STRONGEST, None)
-    touched = {*asked.opened, asked.find_in, *(one.facet for one in results.filters)}
+    touched = {*asked.opened, asked.find_in, *(one.facet for one in results.filters)} - {""}
+    used = {name for name, facet in by_name.items() if touched and _is_in_use(facet, touched)}
     others: list[Panel] = []
-    shown = (facet for facet in by_name.values() if _is_in_use(facet, touched) or _divides(facet, results.total))
+    shown = (facet for facet in by_name.values() if facet.name in used or _divides(facet, results.total))
     minor = _MINOR | {name for name, facet in by_name.items() if _is_scattered(facet, results.total)}
     for facet in sorted(shown, key=lambda one: (one.name in minor, one.name not in dated, one.name not in _LEADING)):
-        in_use, is_minor = _is_in_use(facet, touched), facet.name in minor
+        in_use, is_minor = facet.name in used, facet.name in minor
         unfolded = in_use or (not is_minor and len(others) < _MOST_UNFOLDED)
         others.append(Panel(facet, is_minor, unfolded, in_use, facet_histograms(facet) if facet.name in dated else []))
     strengths = (node.strength or 0 for facet in results.facets for node in facet.nodes) if strongest else ()

@@ -2,12 +2,15 @@
 
 import datetime
 import re
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Iterable, MutableMapping
+from functools import cache, lru_cache
+from html import escape
+from typing import Any
 
 import xxhash
 from flask import Flask
-from markupsafe import Markup, escape
+from flask.templating import Environment
+from markupsafe import Markup
 
 from searchapp.resources import bundled
 from searchapp.retrieval.facets.names import label_of
@@ -17,7 +20,14 @@ from searchapp.web.links import address, anchor, document_address, encoded, here
 _YEAR_SECONDS = 365 * 86400
 
 
+class _Environment(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """A copy, since ours never change: Jinja's live chain of them is slow to walk at every import."""
+        return {**self.globals, **(d or {})}
+
+
 def install_templating(app: Flask) -> None:
+    app.jinja_environment = _Environment
     app.config["SEND_FILE_MAX_AGE_DEFAULT"] = _YEAR_SECONDS  # a static file's address changes with its content
     jinja = app.jinja_env
     jinja.trim_blocks = jinja.lstrip_blocks = True
@@ -59,6 +69,7 @@ def share(part: int, whole: int) -> str:
     return "under 0.1%" if 0 < fraction < 0.001 else f"{fraction:.1%}" if 0 < fraction < 0.02 else f"{fraction:.0%}"
 
 
+@lru_cache(maxsize=4096)
 def day(date: datetime.date) -> str:
     return f"{date.day} {date:%b} {date.year}"
 

@@ -1,11 +1,11 @@
 """Hierarchies as HTML. A page has over a hundred rows, and in a template they took half of its time.
 
-Only labels need escaping: keys are percent-encoded, and addresses are escaped once for each tree.
+Only labels need escaping: keys are percent-encoded, and the starts of addresses are shared by all rows.
 """
 
-from collections import Counter
+import html
 from collections.abc import Callable, Collection
-from html import escape
+from functools import lru_cache
 
 from markupsafe import Markup
 
@@ -13,6 +13,8 @@ from searchapp.retrieval.facets.flat import STRONGEST
 from searchapp.retrieval.facets.names import TERMS, label_of
 from searchapp.retrieval.facets.nodes import Facet, Node
 from searchapp.web.links import Links, anchor, encoded
+
+escape = lru_cache(maxsize=4096)(html.escape)
 
 
 class Trees:
@@ -27,6 +29,15 @@ class Trees:
     def draw(self, facet: Facet, stay_open: bool = False) -> Markup:
         return Markup(f'<ul class="tree">{_Tree(self, facet, stay_open).items(facet.nodes)}</ul>')
 
+    def more(self, facet: Facet) -> Markup:
+        """The link that shows more or fewer of a facet, if there is any."""
+        is_open = facet.name in self.links.opened
+        if not (facet.more or is_open):
+            return Markup()
+        href = f"{escape(self.links.toggling(facet.name))}#{anchor(facet.name)}"
+        words = f'Show {"fewer" if is_open else "more"}<span class="unseen"> of {escape(facet.label)}</span>'
+        return Markup(f'<a class="more" href="{href}" data-stay>{words}</a>')
+
 
 class _Tree:
     def __init__(self, page: Trees, facet: Facet, stay_open: bool) -> None:
@@ -36,7 +47,7 @@ class _Tree:
         self._adding = escape(page.links.adding(facet, stay_open)) if facet.single_valued else ""
         self._asking = "" if facet.single_valued else escape(page.links.asking(facet))
         self._explained = page.links.explained(facet), page.links.explained_repeat
-        self._drawn = Counter[str]()  # a key may stand in several places, each for its own reason
+        self._drawn = dict[str, int]()  # a key may stand in several places, each for its own reason
 
     def items(self, nodes: list[Node]) -> str:
         return "".join(map(self._item, nodes))
