@@ -45,7 +45,7 @@ _FEEDBACK_WORDS, _FEEDBACK_TERMS, _FEEDBACK_MEANING = 0.3, 0.05, 0.5
 _MOST_RELATED_SHORT, _MOST_RELATED_LONG = 20, 100
 _LEAST_COSINE, _LEAST_COSINE_WITH_WORDS = 0.3, 0.2
 _LEAST_SHARE = 0.4
-_GOOD_COSINE = 0.42
+_GOOD_COSINE, _GOOD_STRENGTH = 0.42, 0.5
 
 
 class Fusion:
@@ -90,8 +90,9 @@ class Fusion:
 
     @property
     def is_convincing(self) -> bool:
-        """Whether some candidate is near enough in meaning to answer a query whose words no document has."""
-        return bool((self._cosine >= _GOOD_COSINE).any())
+        """Whether some candidate may answer a query although no document has all of its words."""
+        is_telling = self._wording.is_long and self._strength >= _GOOD_STRENGTH
+        return bool(len(self.ranked.numbers) and (is_telling or (self._cosine >= _GOOD_COSINE).any()))
 
     def linked_by(self, number: int) -> list[str]:
         own = np.array([number], np.int32)

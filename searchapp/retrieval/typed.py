@@ -26,7 +26,8 @@ def of_type(view: View, name: str, entity_type: str, written: Mask) -> Mask:
         if is_voted:
             holders[numbers] = False
             found |= holders
-    return found
+    # A full name finds "Mr Whitlock" too, but half of one should not find the other half.
+    return found & written if entity_type == "PERSON" and len(words(name)) == 1 else found
 
 
 def tags_named(view: View, name: str, written: Mask, *, in_part: bool = False) -> list[int]:

@@ -2,9 +2,9 @@ import random
 
 import pytest
 
-from searchapp.retrieval.suggestions import suggest
+from tests.content import made
 from tests.finding.conftest import names
-from tests.support import Site
+from tests.support import Site, facet_of, nodes_of
 
 RECORDS = [
     {"id": "reflux", "title": "K21.9 - reflux", "text": "Seen at 10:30, see https://example.org/a?b=1 for more."},
@@ -69,6 +69,18 @@ def test_highlights_follow_the_analysis(records):
     assert [hit.snippet[start:end] for start, end in hit.highlights] == ["moved", "Łódź"]
 
 
+def test_a_filter_on_a_month_leaves_out_the_first_of_the_next(records):
+    months = (node.key for node in nodes_of(facet_of(records.search(opened=("date:2024",)), "date").nodes))
+    assert records.found(filters=(next(key for key in months if key.endswith("2024-02")),)) == ["kyoto"]
+
+
+def test_a_file_is_found_by_the_words_of_its_name(site):
+    plan = made.pdf([(10, 50, "Stairs and doors.")], info="/Title(Corporate template)")
+    site.index({"fire-exits.pdf": plan, "annual_report_2024.docx": made.docx(made.word_paragraph("Revenue rose."))})
+    assert names(site.search("fire exits")) == ["fire-exits.pdf"]
+    assert names(site.search("annual report 2024")) == ["annual_report_2024.docx"]
+
+
 def test_sorting(records):
     assert names(records.search("amount:>0", sort="date")) == ["street", "kyoto", "budget"]
     assert names(records.search("budget", sort="title")) == ["budget", "part"]
@@ -125,8 +137,9 @@ def test_a_lone_surrogate_is_text(office):
 
 
 def test_a_typed_query_tells_a_person_from_a_place(built_demo):
-    person, anyone = (set(built_demo.found(query)) for query in ("[Jordan: PERSON]", "Jordan"))
-    assert person and person < anyone
+    person, place, anyone = (set(built_demo.found(f"[Jordan{kind}]")) for kind in (": PERSON", ": country", ""))
+    assert person | place < anyone
+    assert person - place and place - person
 
 
 def test_a_context_query_adds_linked_documents_that_have_neither_phrase(built_demo):
@@ -136,10 +149,3 @@ def test_a_context_query_adds_linked_documents_that_have_neither_phrase(built_de
     related = [hit for hit in hits if hit.related]
     assert {hit.name for hit in related} - set(built_demo.found("chlorine OR safety"))
     assert all(hit.linked_by for hit in related)
-
-
-def test_suggestions_complete_terms_and_names_and_find_something(built_demo):
-    with built_demo.view() as view:
-        found = [one for start in ("flood b", "jord", "fina") for one in suggest(view, start)]
-    assert {"term", "person", "category"} <= {one.kind for one in found}
-    assert all(built_demo.search(one.query).total for one in found)

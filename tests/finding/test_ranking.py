@@ -21,8 +21,8 @@ def copy(office, tmp_path):
     ("query", "first"),
     [
         ("someone took my computer, who do I tell?", "laptops.md"),
-        ("I am having a baby, how long can I stay home", "parents.md"),
         ("onboarding", "index.md"),
+        ("I can't find my laptop", "laptops.md"),
         ("flood barrier", "near.md"),
         ("Our year", "annual_report_2024.md"),
         ("annual_report_2024.md", "annual_report_2024.md"),
@@ -36,6 +36,10 @@ def test_the_best_document_comes_first(office, query, first):
     results = office.search(query)
     assert names(results)[0] == first
     assert not results.weak
+
+
+def test_a_stray_word_does_not_outrank_meaning(office):
+    assert names(office.search("I am having a baby, how long can I stay home")) == ["parents.md"]
 
 
 def test_a_retired_page_sinks_despite_its_title(office):
