@@ -18,7 +18,8 @@ en:
   clause_openers: that because although though since while whereas but however said says
   relations:
     is-a:
-      - ^X is|was a|an Y
+      - ^X is a|an Y
+      - ^X:NAME was a|an Y
       - ^X is|are a|an|one type|kind|form|class of Y
       - ^X... are types|kinds|forms|examples of Y
       - ^X is an example of Y
@@ -90,7 +91,7 @@ fr:
     made-of:
       - ^X est|sont fait|faite|faits|faites|fabriqué|fabriquée|fabriqués|fabriquées de|d|en Y...
     causes:
-      - ^X provoque|provoquent|entraîne|entraînent|cause|causent Y...
+      - ^X provoque|provoquent|entraîne|entraînent|cause|causent [des|de|d] Y...
       - ^Y est|sont causé|causée|causés|causées|provoqué|provoquée par X...
     located-in:
       - ^X est|sont situé|située|situés|situées|basé|basée à|au|aux|en Y:PLACE

@@ -16,9 +16,8 @@ def definitions(passage: Passage) -> Iterator[tuple[int, Span]]:
     for match in _BRACKETED.finditer(passage.shapes):
         short, end = match.start(1), match.start() - 1
         if tokens[end] == "(" and is_acronym(tokens[short]):
-            for start in range(end - 2, max(end - _MOST_WORDS, 0) - 1, -1):
-                if passage.shapes[start] in ".|":
-                    break
+            # The longest that fits: "enhancement program" also holds the letters of EEP.
+            for start in range(passage.sentence(end, _MOST_WORDS)[0], end - 1):
                 if abbreviates(passage, passage.keys[short], start, end):
                     yield short, (start, end)
                     break

@@ -32,6 +32,8 @@ class WordEvidence:
     reads: int = 0
     nouns: int = 0
     modifiers: int = 0
+    before_number: int = 0
+    """With at most one word between."""
 
     @property
     def weight(self) -> int:
@@ -46,6 +48,7 @@ class WordEvidence:
         self.reads += more.reads
         self.nouns += more.nouns
         self.modifiers += more.modifiers
+        self.before_number += more.before_number
 
 
 @dataclass(slots=True)

@@ -19,7 +19,7 @@ BATCH_CHARACTERS = 2_000_000
 """Also how much of one document is learned from."""
 
 _TASK_CHARACTERS = 60_000
-_READ_WHOLE_CHARACTERS = 250_000  # a few seconds of the model's time
+READ_WHOLE_CHARACTERS = 250_000  # a few seconds of the model's time
 _PHRASE_READS = 3
 _MEMORY_IN_BATCHES = 20
 
@@ -29,7 +29,7 @@ _Spots = defaultdict[str, list[tuple[int, Spot]]]
 def learn_batch(texts: list[Text], lexicon: Lexicon, setup: Setup, workers: Workers) -> None:
     state = lexicon.state
     state.batches += 1
-    everything = setup.settings.read_everything or sum(len(text.content) for text in texts) <= _READ_WHOLE_CHARACTERS
+    everything = setup.settings.read_everything or sum(len(text.content) for text in texts) <= READ_WHOLE_CHARACTERS
     for language in sorted({text.language for text in texts}):
         excerpts = (
             Excerpt(text.digest, *part) for text in texts if text.language == language for part in cut(text.content)

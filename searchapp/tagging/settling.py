@@ -3,8 +3,9 @@
 from functools import lru_cache, partial
 
 from searchapp.tagging.entities.votes import Ballot, judge_name, judge_short_name
-from searchapp.tagging.evidence import NameEvidence, Verdict
+from searchapp.tagging.evidence import NameEvidence, PhraseEvidence, Verdict
 from searchapp.tagging.knowledge import Setup
+from searchapp.tagging.language import key_of
 from searchapp.tagging.lexicon import NAMES, Lexicon
 from searchapp.tagging.terms.quality import Candidate, judge_phrase, least_uses
 
@@ -43,10 +44,17 @@ class _Court:
             lexicon.unsettle_all("phrases", code, least_uses(size))
         for key, phrase in lexicon.phrases.unsettled(code):
             verdict = judge_phrase(Candidate(key, phrase, language, size, word)) if phrase.count else None
-            if verdict and self._knowledge.is_stopped(key, language):
+            if verdict and (self._knowledge.is_stopped(key, language) or self._is_entity(verdict.label, phrase)):
                 verdict = None
             if lexicon.rule(code, key, verdict):
                 lexicon.unsettle_aliases(f"term:{key}")
+
+    def _is_entity(self, label: str, phrase: PhraseEvidence) -> bool:
+        """Else the few places where a name is not matched would make a term of it."""
+        if phrase.capital <= phrase.lower:
+            return False
+        key = key_of(label)
+        return self._judge(key, self._lexicon.names.get(NAMES, key)) is not None
 
     def judge_names(self, everything: bool) -> None:
         """Full names first, since their short forms take their verdicts."""

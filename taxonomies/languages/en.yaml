@@ -28,7 +28,7 @@ participle_ending: ^[a-z]{2,}[^e]ed$
 numbers: >
   zero two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen
   nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion trillion hundreds
-  thousands millions billions dozen dozens
+  thousands millions billions dozen dozens nil mln bln bn
 months: [january jan, february feb, march mar, april apr, may, june jun, july jul, august aug, september sep sept,
   october oct, november nov, december dec]
 weekdays: monday tuesday wednesday thursday friday saturday sunday mon tue tues wed thu thur thurs fri

@@ -18,6 +18,7 @@ function_words: >
   ont avait avaient eu ayant aura auront aurait auraient ait aient faire fait font faut peut peuvent pouvons pouvez
   pourra pourront pourrait pourraient puisse puissent doit doivent devons devez devra devront devrait devraient va vont
   permet permettent agit existe comprend compris visant vise visé visés visée visées
+  provoque provoquent entraîne entraînent
 verb_ending: (er|ir|ez|ons|aient|ait|era|ira|ront|[^m]ent|ant|ttre|ndre|uire)$
 numbers: >
   deux trois quatre cinq six sept huit neuf dix onze douze quinze vingt trente quarante cinquante soixante cent mille

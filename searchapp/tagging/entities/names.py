@@ -12,7 +12,7 @@ EVERYDAY = 4.0
 """The commonness from which a word is likely to be capitalised for other reasons than being a name."""
 
 ACTING, COUNTABLE, DEFINITE, LOCATED, NUMBERED = "acting", "countable", "definite", "located", "numbered"
-INCORPORATED, MODIFYING = "incorporated", "modifying"
+INCORPORATED, MODIFYING, TRAILING = "incorporated", "modifying", "trailing"
 
 _CAPITALS = re.compile(r"[CAI]+")
 _CAPITALS_AND_TITLES = re.compile(r"[CAIT]+")
@@ -112,6 +112,8 @@ def signs(passage: Passage, start: int, end: int, places: Container[str]) -> Ite
     alone = shapes[end : end + 1] not in ("w", "C", "A")
     if end - start > 1 and passage.keys[end - 1] in language.legal_forms:
         yield INCORPORATED
+    if before in _LOOSE_LINKS and shapes[start - 2 : start - 1] == "C":
+        yield TRAILING
     if shapes[end : end + 1] == "T":
         yield MODIFYING
     elif after in language.acts:

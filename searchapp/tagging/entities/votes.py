@@ -20,6 +20,7 @@ from searchapp.tagging.entities.names import (
     LOCATED,
     MODIFYING,
     NUMBERED,
+    TRAILING,
 )
 from searchapp.tagging.entities.people import given_names, surnames
 from searchapp.tagging.entities.places import Place, Size
@@ -114,7 +115,10 @@ class Ballot:
             votes[PLACE] += 1 + votes.pop("", 0) + votes[ORG] * (place.size == Size.CITY)
             if _elected(votes) == PLACE:
                 return PLACE
-        if self.is_personal and (votes[PERSON] or not (votes[PLACE] or (votes[ORG] > 2 and self.sign(ACTING) > 0.3))):
+        if large and len(self.words) > 1 and not (self.is_personal or self.is_everyday):
+            return PLACE
+        # The form of a name outweighs a reading or two, but not a clear majority.
+        if self.is_personal and votes[ORG] <= max(2, 2 * votes[PERSON]) and (votes[PERSON] or not votes[PLACE]):
             return PERSON
         against = votes.pop("", 0)
         if votes and votes.total() >= against * (1 if self.is_everyday else 0.5):
@@ -222,7 +226,9 @@ def is_part_of_a_name(ballot: Ballot) -> bool:
 
 def is_sign_off(ballot: Ballot) -> bool:
     """In many documents, but hardly ever inside a sentence: a news agency's name under its stories, "Personally,"."""
-    return ballot.type != PERSON and not ballot.place and ballot.name.running < 0.05 * (ballot.name.documents - 5)
+    if ballot.type == PERSON or ballot.place or ballot.sign(ACTING) + ballot.sign(INCORPORATED) >= 0.3:
+        return False
+    return ballot.name.running < 0.05 * (ballot.name.documents - 5)
 
 
 def is_part_of_a_title(ballot: Ballot) -> bool:
@@ -230,7 +236,14 @@ def is_part_of_a_title(ballot: Ballot) -> bool:
     return ballot.type == OTHER and ballot.sign(MODIFYING) > 0.5
 
 
+def is_tail_of_a_name(ballot: Ballot) -> bool:
+    """Everyday words that nearly always follow a name and a link: "(Savings and) Loan Association"."""
+    everyday = all(ballot.is_ordinary(word) or word in ballot.language.legal_forms for word in ballot.words)
+    return everyday and not ballot.place and ballot.name.documents >= 3 and ballot.sign(TRAILING) > 0.8
+
+
 RULES = (
+    is_tail_of_a_name,
     is_sign_off,
     is_part_of_a_title,
     is_common_noun,

@@ -14,6 +14,7 @@ from searchapp.tagging.tokens import SHOUTED, Passage, Span
 _LEFT_REACH, _RIGHT_REACH = 9, 14
 _SENTENCE_REACH = 60
 _MOST_WORDS = 3
+_SPECIALIST = 3.5  # the commonness below which "the impeller" means impellers in general
 _NOUNS = "nsp"
 _GUESSED_PARTS = str.maketrans("wCATdaofI9x.,|", "npppndi-p9----")
 
@@ -128,10 +129,11 @@ class _Site:
             )
             return comma or self._key(before) in self._grammar.clause_openers
         if self._part(before) == "i":
-            return (
-                self._part(before - 1) not in _NOUNS
-                or self._passage.bases[before - 1] in self._language.partitives | self._language.empty_nouns
-            )
+            measures = self._language.partitives | self._language.empty_nouns  # "a range of metals such as"
+            measured = self._passage.shapes[before] == "o" and self._passage.bases[before - 1] in measures
+            return measured or self._part(before - 1) not in _NOUNS
+        if self._part(before) == "g" and self._part(before - 1) in _NOUNS:  # "tourists visiting Europe"
+            return False
         return self._part(before) not in _NOUNS + "9" and (self._key(before) != "," or bool(slot.type))
 
     def _right_ends(self) -> list[End]:
@@ -163,9 +165,16 @@ class _Site:
             return self._passage.shapes[end : end + 1] in "|"
         if end >= self.window[1] or self._passage.shapes[end] in "o9xI" or following in ("s", "'", "’", "/", "-", "&"):
             return False
-        if self._part(end) in _NOUNS:
+        if self._part(end) in _NOUNS or self._part(end - 1) + self._part(end) == "ng":  # "card sorting"
             return False
-        if following in (",", *self._grammar.conjunctions) and self._part(end - 1) == "n" and end - start == 1:
+        if self._part(end) == "j" and self._key(end + 1) in (",", ".", ""):  # "food additive", misread
+            return False
+        if self._passage.tokens[end] in '"“' and self._passage.starts[end] > self._passage.ends[end - 1]:
+            return False  # a quoted name follows
+        if following == "to" and self._part(end + 1) == "v" and self._hit.indicator.relation == "causes":
+            return False  # "caused the pump to stop"
+        may_modify = self._part(end - 1) == "n" and (end - start == 1 or not self._hit.indicator.right.is_list)
+        if following in (",", *self._grammar.conjunctions) and may_modify:
             return not re.match(r"-?[nj][ns]", self._parts[end + 1 - self.window[0] :])
         return True
 
@@ -202,7 +211,7 @@ class _Site:
         passage, language = self._passage, self._language
         if entity := self._entity_ending(end):
             return End(entity.start, end, entity) if self._fits(entity, slot) and entity.start <= start + 2 else None
-        if slot.type:
+        if slot.type or passage.keys[start] in language.legal_forms:
             return None
         while end - start > 1 and not self._term(start, end) and self._only_describes(start, end):
             start += 1
@@ -212,7 +221,8 @@ class _Site:
         general = head in language.empty_nouns or head in language.partitives or head in language.pointing_words
         if general or (head in language.vague_words and end - start == 1) or len(head) < 3:
             return None
-        if end - start == 1 and self._part(start) != "p" and self._is_particular(span[0]) and not self._guessed:
+        everyday = self._part(start) != "p" and language.commonness(head) >= _SPECIALIST
+        if end - start == 1 and everyday and self._is_particular(span[0]) and not self._guessed:
             return None  # "the model used for" speaks of one model, not of models
         # Without a model, two words in a row may be a noun and its verb.
         return None if self._guessed and end - start > 1 else End(start, end, None)
@@ -220,6 +230,7 @@ class _Site:
     def _only_describes(self, start: int, end: int) -> bool:
         base, language = self._passage.bases[start], self._language
         judging = self._part(start) == "j" and (base in language.vague_words or base in language.judging_words)
+        judging = judging and not self._term(start, start + 2)  # "current account deficit"
         return end - start > _MOST_WORDS or base in language.pointing_words or judging
 
     def _are_relatable(self, subject: End, object: End) -> bool:
@@ -227,6 +238,8 @@ class _Site:
         if self._identity(subject) == self._identity(object):
             return False
         if any(end.name and end.name.verdict.type == NATIONALITY for end in (subject, object)):
+            return False
+        if hit.indicator.relation == "causes" and not (self._is_whole(subject) and self._is_whole(object)):
             return False
         if hit.indicator.relation != "is-a":
             return (
@@ -242,8 +255,17 @@ class _Site:
         ):
             # "The result is a delay" and "my car is a wreck" speak of one thing, not of a kind.
             start, _ = self._phrase_ending(subject.end) or (subject.start, 0)
-            return not self._is_particular(start) or bool(subject.name) or self._guessed
-        return not hit.indicator.right.is_subject or self._guessed or self._part(object.end - 1) == "s"
+            generic = bool(subject.name) and self._key(start - 1) == "the"
+            return not self._is_particular(start) or generic or self._guessed
+        lists_examples = (
+            hit.indicator.right.is_list or (hit.indicator.left.is_list and not hit.indicator.left.opens_clause)
+        )
+        return not lists_examples or self._guessed or self._part(object.end - 1) == "s"
+
+    def _is_whole(self, end: End) -> bool:
+        """No word was left off: what "lower prices" cause, prices do not."""
+        before = end.start - 1
+        return self._hit.start <= before < self._hit.end or self._part(before) not in _NOUNS + "jeg"
 
     def _is_particular(self, start: int) -> bool:
         return self._part(start - 1) == "d" and self._key(start - 1) not in self._language.indefinite

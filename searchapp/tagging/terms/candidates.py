@@ -14,6 +14,7 @@ CONTENT = "wCAT"
 _MOST_WORDS = 4
 _RUN = re.compile(r"[wCAT](?:o?[wCAT])+")
 _RUN_WITH_ARTICLES = re.compile(r"[wCAT](?:(?:oa?)?[wCAT])+")
+_BEFORE_NUMBER = re.compile(r"[wC](?=w?9)")
 _NOUN_PHRASE = re.compile(r"[nspjeg]*[nsp](?:i[nspjeg]*[nsp])?")
 _HEAD_FIRST_NOUN_PHRASE = re.compile(r"j?[nsp][nspje]*(?:[id]+j?[nsp][nspje]*)?")
 _SPELLING_WEIGHTS = {RUNNING: 1, OPENING: 1 / 8, HEADING: 1 / 64, SHOUTED: 1 / 512}
@@ -46,8 +47,10 @@ def candidates(passage: Passage, start: int = 0, end: int | None = None) -> Iter
 
 def count_words(passages: Iterable[Passage]) -> dict[str, WordEvidence]:
     seen: Counter[tuple[str, str, str, str]] = Counter()
+    figured: Counter[str] = Counter()
     for passage in passages:
         seen.update(zip(passage.bases, passage.shapes, passage.cases, "|" + passage.shapes, strict=False))
+        figured.update(passage.bases[match.start()] for match in _BEFORE_NUMBER.finditer(passage.shapes))
     words: defaultdict[str, WordEvidence] = defaultdict(WordEvidence)
     for (base, shape, case, before), count in seen.items():
         if shape in CONTENT:
@@ -58,14 +61,16 @@ def count_words(passages: Iterable[Passage]) -> dict[str, WordEvidence]:
             if case == RUNNING:
                 word.lower += count * (shape == "w")
                 word.capital += count * (shape != "w")
+    for base, count in figured.items():
+        words[base].before_number = count
     return dict(words)
 
 
 def observe(phrase: PhraseEvidence, passage: Passage, start: int, end: int) -> None:
     shapes = passage.shapes
     phrase.count += 1
-    phrase.opens += start == 0 or shapes[start - 1] not in CONTENT
-    phrase.closes += end == len(shapes) or shapes[end] not in CONTENT
+    phrase.opens += start == 0 or not (shapes[start - 1] in CONTENT or _links_a_name(passage, start - 1))
+    phrase.closes += end == len(shapes) or not (shapes[end] in CONTENT or _links_a_name(passage, end))
     if passage.cases[end - 1] == RUNNING:
         if shapes[end - 1] == "w" or (shapes[end - 1] == "A" and not shapes[start : end - 1].strip("woa")):
             phrase.lower += 1
@@ -79,6 +84,12 @@ def observe(phrase: PhraseEvidence, passage: Passage, start: int, end: int) -> N
     spelling = passage.spelling(start, end)
     weight = _SPELLING_WEIGHTS[passage.cases[start]] / (4 if shapes[end - 1] in "CT" else 1)
     phrase.spellings[spelling] = phrase.spellings.get(spelling, 0) + weight
+
+
+def _links_a_name(passage: Passage, index: int) -> bool:
+    """As "and" does in "Food and Drug Administration"."""
+    between_capitals = passage.shapes[index - 1 : index + 2 : 2] == "CC" and passage.cases[index + 1] == RUNNING
+    return between_capitals and passage.keys[index] in passage.language.name_links
 
 
 def is_noun_phrase(before: str, parts: str, language: Language) -> bool:

@@ -1,9 +1,11 @@
 """Which phrases are terms, and how good. Each reason to drop one is a named rule."""
 
 import math
+import re
 from collections.abc import Callable
 from functools import cached_property
 
+from searchapp.tagging.acronyms import is_acronym
 from searchapp.tagging.entities.people import given_names
 from searchapp.tagging.evidence import PhraseEvidence, Verdict, WordEvidence, commonest
 from searchapp.tagging.language import Language, key_of
@@ -12,6 +14,7 @@ _CONTENT_WORDS_IN_A_BILLION = 5e8
 _LEAST_QUALITY = 0.06
 _LEAST_QUALITY_ONCE = 0.12
 _SET_EXPRESSION = 0.1
+_VOWELLESS = re.compile("[b-df-hj-np-tv-z]+")
 
 
 def least_uses(corpus_words: int) -> int:
@@ -181,11 +184,18 @@ def holds_a_name(candidate: Candidate) -> bool:
     """A person's name typed in lower case, or the end of a company's: "ana ruiz", "Inc unit"."""
     language, first = candidate.language, candidate.words[0]
     usage = candidate.word(first)
-    if first in language.legal_forms:
-        return usage.capital > usage.lower
+    if any(form.capital > 3 * form.lower for form in map(candidate.word, language.legal_forms & {*candidate.words})):
+        return True
     given = first in given_names() and (usage.capital >= usage.lower or language.commonness(first) < 3.5)
     last = candidate.word(candidate.words[-1])
     return given and (last.lower <= max(last.capital, candidate.phrase.count) or not candidate.phrase.lower)
+
+
+def introduces_an_acronym(candidate: Candidate) -> bool:
+    """Says what a named thing is: "trade body GATT", "unit of IBM"."""
+    return (
+        is_acronym(candidate.spelling.split()[-1]) and candidate.phrase.lower > 0 and not _is_set_expression(candidate)
+    )
 
 
 def opens_with_a_time(candidate: Candidate) -> bool:
@@ -219,6 +229,12 @@ def has_unit(candidate: Candidate) -> bool:
     return any(word.count >= 5 and word.after_number > 0.5 * word.count for word in words)
 
 
+def has_shorthand(candidate: Candidate) -> bool:
+    """Holds a word without vowels that often stands by a number, as tables' abbreviations do: "shr data"."""
+    clipped = [candidate.word(word) for word in candidate.words if _VOWELLESS.fullmatch(word)]
+    return any(word.lower >= 5 and word.after_number + word.before_number > 0.4 * word.count for word in clipped)
+
+
 def labels_a_figure(candidate: Candidate) -> bool:
     """Nearly always stands before a number, as the rows of a table do: "shr loss 5 cts"."""
     return candidate.phrase.before_number > 0.7 * candidate.phrase.count
@@ -249,11 +265,13 @@ BEFORE_READING = (
     points,
     repeats_a_word,
     has_unit,
+    has_shorthand,
     labels_a_figure,
     has_empty_head,
     is_vague,
     is_weak,
     holds_a_name,
+    introduces_an_acronym,
 )
 
 
@@ -292,10 +310,18 @@ def _label(candidate: Candidate) -> str:
     evidence = [candidate.word(candidate.language.base(key_of(word))) for word in words]
     if candidate.phrase.capital > candidate.phrase.lower and any(seen.capital > 2 * seen.lower for seen in evidence):
         return candidate.spelling
-    return " ".join(
-        word.lower() if word.capitalize() == word and 2 * seen.lower >= seen.capital else word
-        for word, seen in zip(words, evidence, strict=True)
-    )
+    if words[-1].islower() and any(word.istitle() for word in words[1:]):  # "Federal Reserve chairman"
+        return candidate.spelling
+    written = {word for spelling in candidate.phrase.spellings for word in spelling.split()}
+    return " ".join(_recased(word, seen, written) for word, seen in zip(words, evidence, strict=True))
+
+
+def _recased(word: str, seen: WordEvidence, written: set[str]) -> str:
+    """Among the forms `written` in this phrase, the one that the corpus as a whole prefers."""
+    if word.islower():
+        return word.capitalize() if seen.capital > 5 * seen.lower and word.capitalize() in written else word
+    usually_lower = seen.lower * (2 if word.lower() in written else 1) >= seen.capital
+    return word.lower() if usually_lower and word in (word.capitalize(), word.title()) else word
 
 
 def _ramp(value: float, low: float, high: float) -> float:
