@@ -15,14 +15,15 @@ from searchapp.retrieval.quotes import sentence_around
 from searchapp.retrieval.relations import Stated, evidence, holders, same_tags, stated, wider_neighbours
 from searchapp.retrieval.tree import Phrase
 from searchapp.retrieval.view import View
+from searchapp.storage import elements
 from searchapp.storage.catalogue import Mentions
-from searchapp.storage.elements import singular
 from searchapp.storage.lists import count_within
 
 _DOCUMENTS_READ = 200
 _CHARACTERS_READ = 2_000_000
 _DOCUMENTS_POLLED = 5_000  # the model reads a name in only a few of its documents
 _SECRET = "sensitive"  # a card number is a spelling of the tag "card number", and no label
+_TERMS_COMPARED = 500
 _MOST_RELATED = 12
 _MOST_STATED = 40
 _MOST_EVIDENCE = 3
@@ -91,7 +92,7 @@ def best_terms(view: View, limit: int) -> list[Term]:
 
 def tag_named(view: View, text: str) -> int:
     """By its key, or by any of its spellings."""
-    keys = text, f"entity:{slug(text)}", f"term:{slug(text)}", "term:" + "-".join(map(singular, words(text)))
+    keys = text, f"entity:{slug(text)}", f"term:{slug(text)}", "term:" + "-".join(map(elements.singular, words(text)))
     if found := [tag for tag in map(view.tag_id, keys) if tag]:
         return max(found, key=lambda tag: len(holders(view, tag, 1000)))
     spelled, wanted, unread = Counter[int](), words(text), _CHARACTERS_READ
@@ -114,6 +115,8 @@ def profile(view: View, tag_id: int) -> Profile:
     kinds = [one for one in statements if one.relation in ("is-a", "part-of")]
     broader = [*table.parents.row(tag_id).tolist(), *(one.object for one in kinds if one.subject == tag_id)]
     narrower = [*table.children.row(tag_id).tolist(), *(one.subject for one in kinds if one.object == tag_id)]
+    shorter, longer = _same_ending(view, tag_id)
+    broader, narrower = broader + shorter, narrower + longer
     return Profile(
         key=tag.key,
         label=tag.label,
@@ -125,7 +128,7 @@ def profile(view: View, tag_id: int) -> Profile:
         votes=votes(view, tag_id),
         broader=_links(view, broader),
         narrower=_links(view, narrower),
-        conceptual=_siblings(view, tag_id),
+        conceptual=_siblings(view, tag_id, {tag_id, *broader, *narrower}),
         contextual=[
             _link(view, one.tag, round(one.weight, 3), view.tags([one.via])[0].label if one.via else "")
             for one in wider_neighbours(view, tag_id, _MOST_RELATED)
@@ -147,13 +150,37 @@ def _links(view: View, ids: list[int], via: str = "") -> list[Link]:
     return [_link(view, tag, via=via) for tag in known[order[:_MOST_RELATED]].tolist()]
 
 
-def _siblings(view: View, tag_id: int) -> list[Link]:
+def _same_ending(view: View, tag_id: int) -> tuple[list[int], list[int]]:
+    """The shorter and the longer terms that end alike: "sick leave" is between "leave" and "paid sick leave"."""
+    table, code = view.taxonomy.table, view.taxonomy.codes.get("terms")
+    own, is_term = table.elements.row(tag_id).tolist(), table.facet[tag_id] == code
+    if not is_term and view.tags([tag_id])[0].facet != elements.FACET:
+        return [], []
+
+    def is_plain(term: int) -> bool:
+        """Not like "conflict of interest", which is no kind of interest."""
+        return len(words(view.tags([term])[0].label)) == len(table.elements.row(term))
+
+    if is_term and not (own and is_plain(tag_id)):
+        return [], []
+    own = own or [tag_id]
+    sharing = table.sharing(own[-1])
+    sharing = sharing[table.facet[sharing] == code]
+    commonest = sharing[np.argsort(-table.frequency[sharing], kind="stable")[:_TERMS_COMPARED]]
+    others = {term: table.elements.row(term).tolist() for term in commonest.tolist() if term != tag_id}
+    shorter = [term for term, held in others.items() if len(held) < len(own) and own[-len(held) :] == held]
+    longer = [term for term, held in others.items() if len(held) > len(own) and held[-len(own) :] == own]
+    head = own[-1:] if is_term and view.taxonomy.may_group[own[-1]] else []
+    return [*filter(is_plain, shorter), *head], list(filter(is_plain, longer))
+
+
+def _siblings(view: View, tag_id: int, placed: set[int]) -> list[Link]:
     table = view.taxonomy.table
-    elements = view.nameable(table.elements.row(tag_id)).tolist()
-    shared = elements or [view.tag_id(f"element:{slug(view.tags([tag_id])[0].label)}")]
+    own = view.nameable(table.elements.row(tag_id)).tolist()
+    shared = own or [view.tag_id(f"element:{slug(view.tags([tag_id])[0].label)}")]
     found: dict[str, Link] = {}
     for element in reversed(list(filter(None, shared))):
-        others = [other for other in table.sharing(element).tolist() if other != tag_id]
+        others = [other for other in table.sharing(element).tolist() if other not in placed]
         for link in _links(view, others, view.tags([element])[0].label)[: _MOST_RELATED // len(shared)]:
             found.setdefault(link.key, link)
     return list(found.values())

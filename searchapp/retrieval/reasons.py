@@ -29,6 +29,8 @@ class Reason:
     """All the documents that have it, of those that the reader may read."""
     corpus: int
     evidence: Evidence | None
+    spelling: str
+    """As the evidence has it."""
 
 
 def reason(view: View, asked: Request, key: str) -> Reason:
@@ -39,22 +41,24 @@ def reason(view: View, asked: Request, key: str) -> Reason:
     results = Selection(view, asked, found.documents).documents
     best = ordered(view, replace(asked, sort="relevance"), found, results & alone.documents, _DOCUMENTS_READ)
     here, anywhere = Tally(view, results), Tally(view, view.readable)
-    evidence = _evidence(view, alone.filters[0].tags[-1], [one.number for one in best], Highlighter(found.sought))
-    return Reason(here.count(alone.documents), here.total, anywhere.count(alone.documents), anywhere.total, evidence)
+    quoted = _evidence(view, alone.filters[0].tags[-1], [one.number for one in best], Highlighter(found.sought))
+    return Reason(here.count(alone.documents), here.total, anywhere.count(alone.documents), anywhere.total, *quoted)
 
 
-def _evidence(view: View, tags: list[int], numbers: list[int], query: Highlighter) -> Evidence | None:
+def _evidence(view: View, tags: list[int], numbers: list[int], query: Highlighter) -> tuple[Evidence | None, str]:
     """For choice a whole sentence, with a word of the query in it too."""
     table = view.taxonomy.table
     below = [one for tag in tags for one in (*same_tags(view, tag), *table.sharing(tag), *table.children.row(tag))]
     mentions = view.catalogue.mentions(numbers)
     sentences = [
-        (text, sentence_around(text.content, start, end))
+        (text, sentence_around(text.content, start, end), " ".join(text.content[start:end].split()))
         for text in view.catalogue.texts(number for number in numbers if number in mentions)
         for rows in [mentions[text.number]]
         for _, start, end, _ in rows[np.isin(rows[:, 0], below)][:_MENTIONS_READ].tolist()
     ]
     if not sentences:
-        return None
-    text, sentence = max(sentences, key=lambda one: (one[1].endswith("."), any(query.marks(one[1], one[0].language))))
-    return Evidence(sentence, text.id, view.catalogue.documents([text.number])[0].title)
+        return None, ""
+    text, sentence, spelling = max(
+        sentences, key=lambda one: (one[1].endswith("."), any(query.marks(one[1], one[0].language)))
+    )
+    return Evidence(sentence, text.id, view.catalogue.documents([text.number])[0].title), spelling

@@ -39,7 +39,7 @@ def page(document_id: str) -> str:
             part_length=PART,
             place="" if stored.record else place_of(stored, view.settings),
             is_member=not stored.record and bool(stored.members),
-            folder=next((tag for tag in document.tags if tag.facet == "folder"), None),
+            folder=_innermost_folder(view, document),
             tags=_by_facet(view, document),
             labels=labels_of(view, stored),
             categories=categories(view) if g.may_curate else [],
@@ -58,6 +58,11 @@ def _highlighter(view: View, query: str) -> Highlighter:
         return Highlighter(sought(Matcher(view).parse(query)))
     except QueryError:
         return Highlighter(())
+
+
+def _innermost_folder(view: View, document: DocumentView) -> DocumentTag | None:
+    folders = (tag for tag in document.tags if tag.facet == "folder")
+    return max(folders, key=lambda tag: len(view.taxonomy.table.ancestors(view.tag_id(tag.key) or 0)), default=None)
 
 
 def _by_facet(view: View, document: DocumentView) -> dict[str, list[DocumentTag]]:

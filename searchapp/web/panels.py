@@ -1,5 +1,6 @@
 """Which facets a page shows, and which of them and of their branches start unfolded."""
 
+from statistics import median
 from typing import NamedTuple
 
 from searchapp.retrieval.facets.flat import STRONGEST
@@ -50,8 +51,7 @@ def arrange(view: View, asked: Request, results: Results) -> Panels:
         in_use, is_minor = facet.name in used, facet.name in minor
         unfolded = in_use or (not is_minor and len(others) < _MOST_UNFOLDED)
         others.append(Panel(facet, is_minor, unfolded, in_use, facet_histograms(facet) if facet.name in dated else []))
-    strengths = (node.strength or 0 for facet in results.facets for node in facet.nodes) if strongest else ()
-    return Panels(terms, strongest, others, max([_FAINTEST, *strengths]))
+    return Panels(terms, strongest, others, _full_bar(strongest))
 
 
 def folded_branches(terms: Facet, asked: Request, explained: str) -> set[str]:
@@ -65,6 +65,12 @@ def folded_branches(terms: Facet, asked: Request, explained: str) -> set[str]:
             folded.add(node.key)
         rows += min(len(node.children), 4) + bool(node.children)
     return folded
+
+
+def _full_bar(strongest: Facet | None) -> float:
+    """The query's own name is far stronger than all else, and to its scale the other bars would be specks."""
+    strengths = [node.strength or 0 for node in strongest.nodes] if strongest else []
+    return max(_FAINTEST, min(max(strengths), 2 * median(strengths))) if strengths else _FAINTEST
 
 
 def _is_in_use(facet: Facet, touched: set[str]) -> bool:

@@ -8,6 +8,7 @@ from searchapp.retrieval.profiles import profile, tag_named
 from searchapp.retrieval.ranking import find
 from searchapp.retrieval.request import Request
 from searchapp.retrieval.timeline import timeline
+from searchapp.storage import elements
 from searchapp.web.context import open_view
 from searchapp.web.curation.edits import entity_types, is_editable
 from searchapp.web.histogram import histogram
@@ -24,7 +25,8 @@ def page() -> str:
         tag_id = tag_named(view, request.args.get("key", ""))
         term = profile(view, tag_id)
         # Ranked by the name where documents spell it so, for a snippet that shows it.
-        asked = Request(query='"{}"'.format((term.variants or [""])[0].replace('"', " ")), limit=_DOCUMENTS)
+        spelling = term.label if term.facet == elements.FACET else next(iter(term.variants), "")
+        asked = Request(query='"{}"'.format(spelling.replace('"', " ")), limit=_DOCUMENTS)
         found = find(view, asked)
         if not (found.documents & view.having([tag_id])).any():
             found = find(view, asked := Request(limit=_DOCUMENTS))

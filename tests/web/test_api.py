@@ -52,6 +52,7 @@ def test_why_and_timeline_agree_with_the_search(client):
     assert why["hits"] == len(client.ids("repair", filter=key)) > 0
     assert why["documents"] == len(client.ids(filter=key))
     assert "gate valve" in why["evidence"]["sentence"].lower()
+    assert why["spelling"].lower().startswith("gate valve")
     periods = client.json("/api/timeline", key=key)
     assert [one["count"] for one in periods] == [len(client.ids(filter=[key, one["key"]])) for one in periods] != []
 

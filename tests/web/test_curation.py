@@ -1,6 +1,7 @@
 """Edits show at once, can be undone, and outlast a full reindex."""
 
 import random
+import time
 
 import pytest
 from playwright.sync_api import expect
@@ -18,6 +19,15 @@ def curator(demo):
 
 def press(page, button):
     follow(page.get_by_role("button", name=button).first)
+
+
+def wait_until(is_done):
+    """On a busy machine, labelling outlasts the request that started it."""
+    for _ in range(240):
+        if is_done():
+            return
+        time.sleep(0.5)
+    pytest.fail("The documents were not labelled again.")
 
 
 def test_a_term_is_renamed_and_the_toast_undoes_it(page):
@@ -102,20 +112,13 @@ def test_a_branch_is_kept_as_a_facet_and_removed_again(page):
     page.get_by_label("Concepts").fill("Shutters\n    gate valve\n    check valve")
     press(page, "Keep")
 
-    def wait_until_shown(wanted):
-        for _ in range(240):  # on a busy machine, labelling outlasts the request
-            if ("Shutters" in page.request.get("/browse").text()) == wanted:
-                return
-            page.wait_for_timeout(500)
-        pytest.fail("The documents were not labelled again.")
-
-    wait_until_shown(True)
+    wait_until(lambda: "Shutters" in page.request.get("/browse").text())
     page.goto("/search?open=fittings")
     follow(row(page, "Shutters", "fittings").locator(".label"))
     assert total(page) >= page.request.get(f"/api/search?filter={GATE}|{CHECK}").json()["total"]
     page.goto("/curate/taxonomies")
     press(page, "Remove")
-    wait_until_shown(False)
+    wait_until(lambda: "Shutters" not in page.request.get("/browse").text())
 
 
 def test_every_kind_of_edit_outlasts_a_full_reindex_and_can_then_be_undone(curator):
@@ -157,10 +160,15 @@ def test_every_kind_of_edit_outlasts_a_full_reindex_and_can_then_be_undone(curat
 
 
 def test_verdicts_are_learned_from(curator):
-    for document in curator.ids(filter="term:flood-barrier")[:4]:
+    def scores():
+        doubtful = curator.json("/api/categories/uncertain", key="category:money", limit=100)
+        return {one["id"]: one["score"] for one in doubtful}
+
+    for document in curator.ids(filter="term:flood-barrier", exclude="category:money")[:4]:
         curator.edit("accept", "category:money", document)
-    note = curator.post("/api/categories/learn").json["note"]
-    assert "failed" not in note
+    before = scores()
+    assert curator.post("/curate/learn").status_code == 303
+    wait_until(lambda: scores() != before)
 
 
 @pytest.mark.parametrize(

@@ -37,6 +37,7 @@ def test_a_document_offers_its_original_its_path_its_terms_and_similar_documents
     assert 0 < float(category.locator(".score").inner_text()) <= 1
     expect(category).to_contain_text("For the words")
     assert page.locator(".prose a.name").count()
+    expect(page.locator("article header")).to_contain_text("All documents in Policies")
     follow(page.locator(".prose a.term", has_text="parental leave").first)
     expect(page.locator("h1")).to_contain_text("parental leave", ignore_case=True)
 
@@ -55,6 +56,17 @@ def test_a_term_has_a_map_to_click_evidence_a_timeline_and_documents(page):
         follow(link)
         assert total(page) == promised
         page.go_back()
+
+
+def test_a_term_stands_between_the_shorter_and_the_longer_terms_that_end_alike(client):
+    def relatives(key, way):
+        return [link["key"] for link in client.json("/api/term", key=key)[way]]
+
+    assert "element:leave" in relatives("term:parental-leave", "broader")
+    assert "term:parental-leave" in relatives("element:leave", "narrower")
+    assert "term:parental-leave-policy" not in relatives("term:parental-leave", "narrower")
+    assert "term:leave-policy" in relatives("term:parental-leave-policy", "broader")
+    assert "element:interest" not in relatives("term:conflict-of-interest", "broader")
 
 
 def test_a_name_shows_its_spellings_and_votes(client):
