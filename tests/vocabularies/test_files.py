@@ -96,6 +96,12 @@ def test_yaml_keeps_words_that_look_like_other_types(tmp_path):
     assert {one.label("en") for one in read(tmp_path, "t.yaml", "[NO, 1.10, On]").values()} == {"NO", "1.10", "On"}
 
 
+@pytest.mark.parametrize(("id", "broader"), [("1.0", "1"), ("1", "1.0")])
+def test_ids_that_a_spreadsheet_gave_a_decimal_point(tmp_path, id, broader):
+    concepts = read(tmp_path, "t.csv", f"id,label,broader\n{id},Boats,\n2,Ships,{broader}")
+    assert {name: concept.parents for name, concept in concepts.items()} == {"boats": [], "ships": ["boats"]}
+
+
 def test_namesakes_stay_apart(tmp_path):
     turtle = ':planet a skos:Concept; skos:prefLabel "Mercury" . :metal a skos:Concept; skos:prefLabel "Mercury" .'
     assert list(read(tmp_path, "t.ttl", PREFIXES + turtle)) == ["mercury.metal", "mercury.planet"]

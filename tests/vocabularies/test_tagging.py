@@ -22,7 +22,7 @@ concepts:
   - label: {en: Bread, fr: Pain}
 """
 DOCUMENTS = [
-    {"id": "hole", "text": "A black hole was seen."},
+    {"id": "one", "text": "A black hole was seen."},
     {"id": "both", "text": "Galaxies hold black holes, and more black holes."},
     {"id": "comet", "text": "A comet passed."},
 ]
@@ -62,7 +62,7 @@ def sky(site):
 
 
 def test_a_broader_concept_finds_the_narrower_and_counts_each_document_once(sky):
-    assert holders(sky, "objects") == ["both", "hole"]
+    assert holders(sky, "objects") == ["both", "one"]
     [objects] = facet_of(sky.search(opened=("concept:sky/objects",)), "sky").nodes
     assert (objects.label, objects.count) == ("Objects", 2)
     assert {node.label: node.count for node in objects.children} == {"Black holes": 2, "Galaxy": 1}
@@ -81,9 +81,9 @@ def test_a_new_concept_leaves_the_others_their_meaning(sky):
 
 
 def test_changed_documents_are_tagged_again(sky):
-    sky.index_records([{"id": "hole", "text": "Only a galaxy after all."}, *DOCUMENTS[1:]])
+    sky.index_records([{"id": "one", "text": "Only a galaxy after all."}, *DOCUMENTS[1:]])
     relabel(sky.settings)
-    assert (holders(sky, "black-holes"), holders(sky, "galaxy")) == (["both"], ["both", "hole"])
+    assert (holders(sky, "black-holes"), holders(sky, "galaxy")) == (["both"], ["both", "one"])
 
 
 def test_removing_a_taxonomy_removes_its_facet(sky):
@@ -108,7 +108,7 @@ def test_a_broken_file_is_not_added(site):
 def test_an_export_can_be_added_again(sky):
     assert invoke(sky, "taxonomies", "export", "sky", sky.root / "copy.rdf").exit_code == 0
     assert invoke(sky, "taxonomies", "add", sky.root / "copy.rdf").exit_code == 0
-    assert sky.found(filters=("concept:copy/objects",)) == ["both", "hole"]
+    assert sky.found(filters=("concept:copy/objects",)) == ["both", "one"]
     assert '"Finance"@en' in invoke(sky, "taxonomies", "export", "categories").stdout
 
 
@@ -116,4 +116,4 @@ def test_a_kept_branch_survives_a_full_reindex(site):
     site.index_records(DOCUMENTS)
     save_tree(site.settings, "Sky", [Branch("holes", children=[Branch("black hole")])])
     site.reindex(until="tags", full=True)
-    assert holders(site, "holes") == ["both", "hole"]
+    assert holders(site, "holes") == ["both", "one"]

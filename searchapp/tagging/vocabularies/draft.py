@@ -65,8 +65,9 @@ class Draft:
             for label in concept.preferred:
                 by_label.setdefault(_plain(label.text), set()).add(concept.id)
         for concept, parent, line in self._broader:
-            spellings = _plain(parent), _plain(parent).removesuffix(".0")  # a spreadsheet may write 3 as 3.0
-            found = next(({id} for id in spellings if id in self._concepts), by_label.get(_plain(parent)))
+            plain = _plain(parent)
+            spellings = plain, plain.removesuffix(".0"), f"{plain}.0"  # a spreadsheet may write 3 as 3.0
+            found = next(({id} for id in spellings if id in self._concepts), by_label.get(plain))
             if found and len(found) > 1:
                 raise self.error(line, f'several concepts are called "{parent}", so name the broader one by its id')
             concept.parents += found or [self.concept([Label(parent)], line).id]

@@ -9,6 +9,7 @@ _PARAGRAPH = re.compile(r"\n\s*\n")
 _PAUSE = re.compile(r"(?:\w{3}[.!?]|[;:,。])\W*$")
 _BREAK = "¶"
 _PLURAL = re.compile(r"(?<=\w\w)ies$|(?:(?<=ss)|(?<=[cs]h)|(?<=x))es$|(?<=\w\w[^siu])s$")
+_FRENCH_PLURAL = re.compile(r"(?<=\w{3}[iu])[sx]$")  # shorter words would merge: `fois`, `foi`
 _NOT_PLURAL = frozenset(("news", "means", "goods", "arms", "aids", "mars", "lens", "does", "customs", "windows"))
 
 
@@ -25,6 +26,8 @@ def phrase_form(label: str, language: str) -> str:
 def _form(chunk: str, language: str) -> str:
     """English stems merge too much for names (`universe`, `university`), so there only plurals are folded."""
     found = list(map(_singular, words(chunk))) if language == "en" else stems(chunk, language)
+    if language == "fr":  # its stemmer leaves some plurals, such as `trous` and `bijoux`
+        found = [_FRENCH_PLURAL.sub("", stem) for stem in found]
     return " ".join([*found, _BREAK] if _PAUSE.search(chunk[-12:]) else found)
 
 
