@@ -20,6 +20,7 @@ _GUESS = 0.2  # the weight of a label that nobody gave
 _EVENING_OUT = 0.7
 _CLICK = 3.0
 _SUSPECT_QUANTILE = 0.25
+_OPEN_SHARE = 1 / 3
 
 
 class Marks(NamedTuple):
@@ -106,7 +107,12 @@ class Marker:
         scores = (
             self._described[:, names.index(subject.name)] if subject.name in names else np.zeros(len(self._guesses))
         )
-        return Marks(scores >= THRESHOLD, _GUESS + np.abs(scores - THRESHOLD))
+        positive, weight = scores >= THRESHOLD, _GUESS + np.abs(scores - THRESHOLD)
+        # What the description missed and resembles the accepted documents is no negative, or it would outvote them.
+        if accepted := [self._rows.by_digest[text.digest][0] for text, is_in in subject.verdicts.items() if is_in]:
+            likeness = sum(block @ block[accepted].sum(axis=0) for block in self._points)
+            weight[~positive & (likeness > np.quantile(likeness, 1 - _OPEN_SHARE))] = 0
+        return Marks(positive, weight)
 
     @cached_property
     def _described(self) -> Values:
