@@ -61,14 +61,16 @@ class Fusion:
         self.meaning = meaning_of(view, " ".join(wording.phrases), list(wording.terms)) if wording.terms else None
         self.feedback: Feedback | None = None
 
+        if self._is_broad and not forms:
+            self._matcher = matcher.among(matches)
         query = self._by_words()
         top = view.rank(query, matches if allowed is None else allowed | matches, _BY_WORDS)
         more = [self._most_prominent(matches)]
         if allowed is not None:
-            more.append(np.flatnonzero(matches)[:0] if matches[top.numbers].all() else self._best(query, matches))
+            more += [] if matches[top.numbers].all() else [self._best(query, matches)]
             more += [self.meaning.nearest(allowed)] if self.meaning else []
         self.numbers: Numbers = distinct(np.concatenate([top.numbers, *more], dtype=np.int32))[0]
-        self._measure(query, top, matches)
+        self._measure(top, matches)
 
         if allowed is not None and not self._is_broad and len(self.numbers):
             trusted = self._trusted()
@@ -76,7 +78,8 @@ class Fusion:
             if wording.has_context:
                 linked = self.feedback.most_linked(allowed, _BY_LINKS)
                 self.numbers = distinct(np.concatenate([self.numbers, linked]))[0]
-                self._measure(query, top, matches)
+                self._matcher = matcher
+                self._measure(top, matches)
             self._scores += self._from_feedback(self.feedback)
         self._scores *= np.where(view.generation.columns.prominence[self.numbers] < 0, _STUB, 1)
 
@@ -99,11 +102,15 @@ class Fusion:
         forms = [form for form in self.forms if self._view.score(self._query(form), own).any()]
         return forms or (self.feedback.labels(number) if self.feedback else [])
 
-    def _measure(self, query: Query, top: Ranked, matches: Mask) -> None:
+    def _measure(self, top: Ranked, matches: Mask) -> None:
         view, numbers = self._view, self.numbers
-        is_new = ~np.isin(numbers, top.numbers)
-        words = np.zeros(len(numbers))
-        words[numbers.searchsorted(top.numbers)], words[is_new] = top.scores, view.score(query, numbers[is_new])
+        candidates = np.zeros_like(matches)
+        candidates[numbers] = True
+        self._matcher = self._matcher.among(candidates)
+        words = np.full(len(numbers), np.nan)
+        words[numbers.searchsorted(top.numbers)] = top.scores
+        if (is_new := np.isnan(words)).any():
+            words[is_new] = view.score(self._by_words(), numbers[is_new])
         self._words, self._is_match = _scaled(words), matches[numbers]
         self._scores = self._words + _MATCH * self._is_match + self._from_prominence()
         if words.any() and (pairs := self._by_pairs()):

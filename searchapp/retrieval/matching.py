@@ -22,9 +22,20 @@ _TAG_FIELDS = {"type": of_format, "category": of_category}
 
 
 class Matcher:
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, languages: list[str] | None = None) -> None:
         self._view = view
         self._manifest = view.generation.manifest
+        self._languages = languages or self._manifest.languages or ["en"]
+
+    def among(self, documents: Mask) -> "Matcher":
+        """One that is right for these documents only. Without the languages that they lack, its queries are smaller."""
+        main, *others = self._languages
+        if not others:
+            return self
+        tags = self._view.catalogue.tags_starting("language:")
+        ids = {tag.key.partition(":")[2]: tag_id for tag_id, tag in tags.items()}
+        by_tag = self._view.generation.table.by_tag
+        return Matcher(self._view, [main, *(one for one in others if documents[by_tag.row(ids[one])].any())])
 
     def parse(self, text: str) -> Tree:
         typed = text.casefold()
@@ -97,7 +108,7 @@ class Matcher:
     def _phrase(self, phrase: tree.Phrase) -> Query:
         """Each document is matched by the stems of its own language."""
         by_stems = defaultdict(list)
-        for language in self._manifest.languages or ["en"]:
+        for language in self._languages:
             by_stems[tuple(stems(phrase.text, language))].append(Words("field_words", (f"={language}",)))
         main, *others = ((self._words(phrase, found), tuple(languages)) for found, languages in by_stems.items())
         if not others:

@@ -13,7 +13,7 @@ from searchapp.retrieval.fusion import Fusion
 from searchapp.retrieval.matching import Matcher
 from searchapp.retrieval.request import Request
 from searchapp.retrieval.spelling import Spelling
-from searchapp.retrieval.tree import Fuzzy, Phrase, Prefix, Tree, sought
+from searchapp.retrieval.tree import Fuzzy, Phrase, Prefix, Tree, conjuncts, is_bare, sought
 from searchapp.retrieval.view import View
 from searchapp.retrieval.wording import Wording
 from searchapp.storage.engines.protocol import Ranked
@@ -74,7 +74,8 @@ def _by_default(view: View, matcher: Matcher, query: str, parsed: Tree) -> Resul
     acronyms = acronym_forms(wording, matcher) if may_relate else []
 
     fusion = Fusion(wording, matcher, [*sorted(synonyms), *acronyms], results.documents, allowed)
-    pins, titles = pinned(view, query), named(view, matcher, query, matches)
+    is_plain = all(map(is_bare, conjuncts(parsed)))
+    pins, titles = pinned(view, query), named(view, matcher.among(matches) if is_plain else matcher, query, matches)
     places = {number: place for place, number in enumerate(fusion.ranked.numbers.tolist())}
     results.leading = list(dict.fromkeys(pins + sorted(titles, key=lambda number: places.get(number, len(places)))))
     results.pinned = set(pins)

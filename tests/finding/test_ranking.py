@@ -7,7 +7,7 @@ import pytest
 from searchapp.records import Reader
 from searchapp.retrieval.similar import similar
 from searchapp.storage.curation import Action, Curation
-from tests.finding.conftest import OFFICE, names
+from tests.finding.conftest import FILLER, OFFICE, names
 from tests.support import Site, nodes_of
 
 
@@ -161,6 +161,12 @@ def test_vectors_are_not_used_once_turned_off(copy):
 def test_a_chinese_question_needs_no_exact_run(site):
     site.index({"a.txt": "员工每年有二十天年假。请提前申请。", "b.txt": "仓库的阀门每周检查一次。"})
     assert names(site.search("请问我每年可以休多少天年假呢"))[0] == "a.txt"
+
+
+def test_each_document_is_ranked_by_the_stems_of_its_own_language(site):
+    french = "Les chevaux de la ferme mangeaient tranquillement dans le grand pré pendant que nous les regardions."
+    site.index({"pré.txt": french, "glass.txt": f"A cheval glass. {FILLER}", "other.txt": "Nothing here."})
+    assert names(site.search("cheval")) == names(site.search("où va manger le cheval")) == ["pré.txt", "glass.txt"]
 
 
 def test_hidden_documents_lend_no_words(site):
