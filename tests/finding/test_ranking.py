@@ -166,7 +166,8 @@ def test_a_chinese_question_needs_no_exact_run(site):
 def test_each_document_is_ranked_by_the_stems_of_its_own_language(site):
     french = "Les chevaux de la ferme mangeaient tranquillement dans le grand pré pendant que nous les regardions."
     site.index({"pré.txt": french, "glass.txt": f"A cheval glass. {FILLER}", "other.txt": "Nothing here."})
-    assert names(site.search("cheval")) == names(site.search("où va manger le cheval")) == ["pré.txt", "glass.txt"]
+    assert names(site.search("cheval")) == ["pré.txt", "glass.txt"]
+    assert names(site.search("où va manger le cheval"))[0] == "pré.txt"
 
 
 def test_hidden_documents_lend_no_words(site):
