@@ -4,8 +4,9 @@ Words are runs of letters or of digits, so `XR-K4410B` is `xr k 4410 b`, and `K4
 Scripts written without spaces give one word a character, and are searched as phrases too.
 """
 
+import string
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache
 
 import pycld2
@@ -29,6 +30,10 @@ _WORD = regex.compile(
 _LATIN = regex.compile(r"\p{Latin}+")
 _OPTIONAL_MARKS = regex.compile(r"(?<=[\p{Latin}\p{Greek}\p{Arabic}\p{Hebrew}е])\p{Mn}+")
 _NOT_TEXT = regex.compile(r"(?V1)[\p{C}--\n]")
+_SEPARATORS = string.punctuation.translate(dict.fromkeys(b".'+#_"))  # those that _WORD gives no part
+_PLAINER = bytes.maketrans(
+    (string.ascii_uppercase + _SEPARATORS).encode(), (string.ascii_lowercase + " " * len(_SEPARATORS)).encode()
+)
 _LONGEST_WORD = 100
 _REMEMBERED_CHUNKS = 500_000
 _LANGUAGE_SAMPLE = 1500
@@ -43,7 +48,7 @@ _LANGUAGE_NAMES = {code: name.title() for name, code in pycld2.LANGUAGES} | {"he
 
 def words(text: str) -> list[str]:
     """The words of a text, in lower case and without accents."""
-    return _words.of(text).split()
+    return _words.of(_chunks(text)).split()
 
 
 def stems(text: str, language: str) -> list[str]:
@@ -52,12 +57,18 @@ def stems(text: str, language: str) -> list[str]:
 
 def stemmed(text: str, language: str) -> str:
     """The stems of a text, joined by spaces: what an engine indexes."""
-    return _stems(language).of(text)
+    return _stems(language).of(_chunks(text))
 
 
 def vocabulary(text: str) -> str:
     """The different words of a text, joined by spaces, with few repeats."""
-    return " ".join(map(_words.__getitem__, set(text.split())))
+    return _words.of(set(_chunks(text)))
+
+
+def stems_and_vocabulary(text: str, language: str) -> tuple[str, str]:
+    """Both, for little more than the cost of one."""
+    chunks = _chunks(text)
+    return _stems(language).of(chunks), _words.of(set(chunks))
 
 
 def spans(text: str, language: str, start: int = 0, end: int | None = None) -> Iterator[tuple[int, int, str, str]]:
@@ -103,9 +114,14 @@ def _fold(text: str) -> str:
     return _LATIN.sub(lambda latin: anyascii(latin[0]).lower(), unicodedata.normalize("NFC", bare))
 
 
+def _chunks(text: str) -> list[str]:
+    """Plain capitals and punctuation go first, at almost no cost, so that far fewer chunks differ."""
+    return text.encode(errors="surrogatepass").translate(_PLAINER).decode(errors="surrogatepass").split()
+
+
 def _split(chunk: str) -> list[str]:
-    if chunk.isascii() and chunk.isalpha():
-        return [chunk[:_LONGEST_WORD].lower()]
+    if chunk.isascii() and ((bare := chunk.rstrip(".")).isalpha() or bare.isdigit()):
+        return [bare[:_LONGEST_WORD].lower()]
     return [_fold(word[:_LONGEST_WORD]).replace(".", "") for word in _WORD.findall(chunk)]
 
 
@@ -124,8 +140,8 @@ class _Chunks(dict[str, str]):
             self[chunk] = analysed
         return analysed
 
-    def of(self, text: str) -> str:
-        return " ".join(map(self.__getitem__, text.split()))
+    def of(self, chunks: Iterable[str]) -> str:
+        return " ".join(map(self.__getitem__, chunks))
 
 
 _words = _Chunks(_split)

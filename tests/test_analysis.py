@@ -33,7 +33,7 @@ def test_the_language_is_detected_or_else_the_default():
 
 
 @settings(derandomize=True, max_examples=300)
-@given(st.text())
+@given(st.text() | st.text("aBsS.'’,-(C+#é1字_\xad/ "))
 def test_highlighting_sees_the_words_that_are_indexed(text):
     assert " ".join(word for _, _, word, _ in spans(text, "en")).split() == words(text)
 

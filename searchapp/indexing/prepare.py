@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from xxhash import xxh3_128_hexdigest
 
-from searchapp.analysis import detect_language, field_name, slug, stemmed, vocabulary, words
+from searchapp.analysis import detect_language, field_name, slug, stemmed, stems_and_vocabulary, vocabulary, words
 from searchapp.indexing.metadata import metadata_tags
 from searchapp.records import Content
 from searchapp.storage.catalogue import pack_details
@@ -40,7 +40,7 @@ def prepare(content: Content, location: Location, default_language: str, file_di
     name = "" if location.records else PurePosixPath(inside[-1] if inside else location.trail).name
     title = content.title or _title_from_name(name) or (content.member[0] if content.member else location.trail)
     language = detect_language(f"{title}\n{content.text}", default_language)
-    body = stemmed(content.text, language)
+    body, body_words = stems_and_vocabulary(content.text, language)
     date = content.date or location.modified
     reason, detail = content.problem or ("", "")
     document = Document(
@@ -66,7 +66,7 @@ def prepare(content: Content, location: Location, default_language: str, file_di
     folders = location.trail if location.records else location.trail.rpartition("/")[0] or location.trail
     faceted = {name: values for name, values in fields.items() if location.records or name not in _UNFACETED_FIELDS}
     tags = metadata_tags(document, folders, faceted)
-    entry = _entry(document, content, body, name, fields)
+    entry = _entry(document, content, body, body_words, name, fields)
     return Prepared(document, pack_details(content), content.text, entry, tags, list(fields))
 
 
@@ -74,7 +74,9 @@ def _title_from_name(name: str) -> str:
     return " ".join(PurePosixPath(name).stem.replace("_", " ").split())
 
 
-def _entry(document: Document, content: Content, body: str, name: str, fields: dict[str, list[str]]) -> Entry:
+def _entry(
+    document: Document, content: Content, body: str, body_words: str, name: str, fields: dict[str, list[str]]
+) -> Entry:
     language = document.language
     names = list(dict.fromkeys([name, _CAMEL_CASE.sub(" ", name)])) if name else []
     titles = [content.title] if document.record else [document.title]
@@ -88,7 +90,7 @@ def _entry(document: Document, content: Content, body: str, name: str, fields: d
         title=title_stems,
         name=name_stems,
         fields=[_prefixed(field, stemmed(value, language).split()) for field, value in values],
-        words=[vocabulary(text) for text in (*titles, *names, content.text, *subjects)],
+        words=[body_words, *map(vocabulary, (*titles, *names, *subjects))],
         field_words=[f"={language}", *(_prefixed(field, words(value)) for field, value in unstemmed), _extension(name)],
     )
 
