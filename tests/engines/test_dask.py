@@ -66,15 +66,14 @@ def test_workers_get_no_secrets(site):
 
 def test_a_worker_without_the_share_the_data_directory_or_our_version_stops_the_run(site, monkeypatch):
     site.write({"a.txt": "pump"})
-    for lose, message in [
-        ((site.drive / "a.txt").unlink, f"cannot read {site.drive}. Mount it"),
-        (lambda: next(site.data.glob("dask-*")).rename(site.root / "gone"), f"cannot read {site.data}. Mount it"),
-    ]:
+    for folder in site.drive, site.data:
         with Workers(site.settings, [site.drive]) as workers:
             assert list(workers.map(abs, [-1])) == [1]
-            lose()
-            with pytest.raises(UnavailableError, match=message):
+            unmounted = folder.rename(site.root / "unmounted")
+            folder.mkdir()
+            with pytest.raises(UnavailableError, match=f"cannot read {folder}. Mount it"):
                 list(workers.map(abs, [-1]))
+            unmounted.replace(folder)
     monkeypatch.setattr(cluster, "VERSION", "99")
     with pytest.raises(UnavailableError, match="Install 99 there"):
         site.index({"a.txt": "pump"})

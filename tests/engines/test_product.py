@@ -47,7 +47,11 @@ def test_the_query_language_gives_the_same_documents_and_counts(both, query):
     embedded, remote = (site.search(query, mode="keyword", limit=1000) for site in both)
     assert bool(embedded.total) == (query != "nothingatall")
     assert sorted(hit.id for hit in remote.hits) == sorted(hit.id for hit in embedded.hits)
-    assert counts(remote) == counts(embedded)
+    shown = dict(counts(remote))
+    for path, count in counts(embedded):
+        if path not in shown:  # two builds may break a tie between labels differently
+            shown[path] = both[1].search(query, mode="keyword", filters=(path.split(" > ")[-1],)).total
+        assert shown[path] == count, path
 
 
 def test_each_count_is_what_its_filter_leaves(both):
@@ -65,7 +69,9 @@ def test_ranking_with_meaning_puts_the_same_documents_first(both, query):
 
 def test_readers_find_and_count_only_what_they_may_read(engine_url, tmp_path):
     site = site_on(engine_url, tmp_path, opensearch_shards=3)
-    records = [{"id": f"r{n}", "text": "pay " * (300 - n), "readers": ["hr" if n < 297 else "eve"]} for n in range(300)]
+    records = [
+        {"id": f"r{n}", "text": "pay " * (300 - n), "readers": ["group:hr" if n < 297 else "eve"]} for n in range(300)
+    ]
     site.index_records(records)
     for reader, total in (OWNER, 300), (Reader("ana", frozenset({"hr"})), 297), (Reader("eve"), 3), (Reader("bo"), 0):
         results = site.search("pay", reader, mode="keyword")

@@ -49,7 +49,7 @@ def translate(query: Query) -> Json:
             # Any other rewrite keeps only the 50 nearest words of each shard.
             return {"fuzzy": {field: {"value": word, "fuzziness": distance, "rewrite": "constant_score"}}}
         case Boost(inner, factor):
-            return {"bool": {"must": translate(inner), "boost": factor}}
+            return {"bool": {"must": translate(inner), "boost": float(factor)}}  # NumPy's floats are not JSON
         case Boolean(must, should, must_not):
             groups = {"must": must, "should": should, "must_not": must_not}
             clauses: Json = {occur: list(map(translate, group)) for occur, group in groups.items() if group}
