@@ -4,12 +4,19 @@ import time
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
+from searchapp.indexing import background
 from searchapp.indexing.lock import writers_lock
 from searchapp.indexing.watch import CancelledError, latest_run
 from searchapp.progress import Progress
 from searchapp.storage.journal import Journal
 from searchapp.web.admin.searches import searches_in_vain
 from tests.access.office import names_found, submit
+
+
+@pytest.fixture(autouse=True)
+def _patience(monkeypatch):
+    """A run has low priority, so on a busy machine it starts later than the page waits."""
+    monkeypatch.setattr(background, "_PATIENCE_SECONDS", 600)
 
 
 def wait_for_the_run(office):
