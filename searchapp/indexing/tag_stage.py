@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from searchapp.indexing.run import Run
 from searchapp.storage.documents import Stage
+from searchapp.workers import collect_seldom
 
 if TYPE_CHECKING:
     from searchapp.tagging.tagger import Tagger
@@ -19,13 +20,14 @@ def update_tags(run: Run) -> None:
         return
     from searchapp.tagging.tagger import Tagger
 
+    collect_seldom()
     tagger = Tagger(run.writer.build / "lexicon", run.settings, run.workers, run.progress)
     version = tagger.learn(run.corpus, pending)
     run.writer.request(Stage.TAGS, tagger.outdated(run.corpus, run.catalogue.state("tagged_by", {}).get("lexicon", 0)))
     run.writer.set_state("tagged_by", {"lexicon": version, "rules": rules})
 
     numbers = run.catalogue.pending(Stage.TAGS)
-    for number, tagging in tagger.tag(run.corpus, numbers):
+    for number, tagging in run.progress.track(tagger.tag(run.corpus, numbers), "Tagging", len(numbers)):
         run.writer.tags.set_tagging(number, tagging)
         run.writer.finish(Stage.TAGS, number)
         if run.writer.is_checkpoint_due() and number != numbers[-1]:

@@ -1,8 +1,11 @@
 """What has been observed of words, phrases and names. Evidence from any two texts can be added together."""
 
 import math
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
+from functools import cache
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 Tally = dict[str, float]
 
@@ -21,8 +24,25 @@ def commonest(tally: Tally) -> str:
     return min(tally, key=lambda key: (-tally[key], key), default="")
 
 
+class _Row:
+    """Travels and is stored as a plain tuple: a batch sends millions, and pickle's own way with slots is slow."""
+
+    __slots__ = ()
+
+    def values(self) -> tuple[Any, ...]:
+        return _getter(type(self))(self)
+
+    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
+        return type(self), _getter(type(self))(self)
+
+
+@cache
+def _getter(kind: Any) -> Callable[[_Row], tuple[Any, ...]]:
+    return attrgetter(*(column.name for column in fields(kind)))
+
+
 @dataclass(slots=True)
-class WordEvidence:
+class WordEvidence(_Row):
     count: int = 0
     lower: int = 0
     capital: int = 0
@@ -52,7 +72,7 @@ class WordEvidence:
 
 
 @dataclass(slots=True)
-class PhraseEvidence:
+class PhraseEvidence(_Row):
     count: int = 0
     documents: int = 0
     lower: int = 0
@@ -100,7 +120,7 @@ class PhraseEvidence:
 
 
 @dataclass(slots=True)
-class NameEvidence:
+class NameEvidence(_Row):
     count: int = 0
     documents: int = 0
     running: int = 0

@@ -2,8 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, fields
-from operator import attrgetter
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -70,7 +69,6 @@ class Shelf(Generic[Evidence]):
     def __init__(self, database: sqlite3.Connection, table: str, kind: type[Evidence]) -> None:
         self._database, self._table = database, table
         self._kind: type[Evidence] = kind
-        self._values = attrgetter(*(column.name for column in fields(kind)))
 
     def get(self, language: str, key: str) -> Evidence:
         query = f"SELECT evidence FROM {self._table} WHERE language = ? AND key = ?"
@@ -85,7 +83,7 @@ class Shelf(Generic[Evidence]):
 
     def put(self, language: str, evidence: Mapping[str, Evidence], batch: int) -> None:
         rows = (
-            (language, key, orjson.dumps(self._values(evidence[key])), evidence[key].weight, batch)
+            (language, key, orjson.dumps(evidence[key].values()), evidence[key].weight, batch)
             for key in sorted(evidence)
         )
         self._database.executemany(f"REPLACE INTO {self._table} VALUES (?, ?, ?, ?, ?)", rows)

@@ -8,10 +8,10 @@ from typing import Self
 
 from searchapp.errors import UnavailableError
 from searchapp.settings import Settings
-from searchapp.workers.local import LocalPool, die_with_parent
+from searchapp.workers.local import LocalPool, collect_seldom, die_with_parent
 from searchapp.workers.pool import Item, Pool, Result, WorkerLostError
 
-__all__ = ["WorkerLostError", "Workers", "batches", "die_with_parent"]
+__all__ = ["WorkerLostError", "Workers", "batches", "collect_seldom", "die_with_parent"]
 
 _AHEAD = 3  # items for each process
 

@@ -1,5 +1,6 @@
 """Worker processes on this machine."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -46,8 +47,14 @@ def _start_worker() -> None:
     # There is one process a core already.
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", TOKENIZERS_PARALLELISM="false")
     threadpool_limits(1)
+    collect_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     die_with_parent()
+
+
+def collect_seldom() -> None:
+    """Indexing makes millions of small objects and few cycles, and each full collection walks the loaded models."""
+    gc.set_threshold(100_000)
 
 
 def die_with_parent() -> None:

@@ -94,7 +94,7 @@ empty_nouns: >
   amount aspect bit bunch couple deal example fact instance kind lot majority plenty portion rest sort stuff thing type
   variety
 # Such a word also makes an empty head, and no term opens with one: "year loss".
-time_words: day week month year quarter decade hour minute morning afternoon evening night
+time_words: day week month year yr quarter decade hour minute morning afternoon evening night
 partitives: >
   absence addition area basis beginning case copy course degree end form group half lack level list member number pair
   part percentage period piece point presence purpose range result series set start total use version way

@@ -131,7 +131,7 @@ class _Site:
         if self._part(before) == "i":
             measures = self._language.partitives | self._language.empty_nouns  # "a range of metals such as"
             measured = self._passage.shapes[before] == "o" and self._passage.bases[before - 1] in measures
-            return measured or self._part(before - 1) not in _NOUNS
+            return measured or self._part(before - 1) not in _NOUNS + "9"
         if self._part(before) == "g" and self._part(before - 1) in _NOUNS:  # "tourists visiting Europe"
             return False
         return self._part(before) not in _NOUNS + "9" and (self._key(before) != "," or bool(slot.type))
@@ -257,8 +257,8 @@ class _Site:
             start, _ = self._phrase_ending(subject.end) or (subject.start, 0)
             generic = bool(subject.name) and self._key(start - 1) == "the"
             return not self._is_particular(start) or generic or self._guessed
-        lists_examples = (
-            hit.indicator.right.is_list or (hit.indicator.left.is_list and not hit.indicator.left.opens_clause)
+        lists_examples = hit.indicator.right.is_list or (
+            hit.indicator.left.is_list and not hit.indicator.left.opens_clause
         )
         return not lists_examples or self._guessed or self._part(object.end - 1) == "s"
 

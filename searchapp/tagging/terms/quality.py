@@ -313,7 +313,8 @@ def _label(candidate: Candidate) -> str:
     if words[-1].islower() and any(word.istitle() for word in words[1:]):  # "Federal Reserve chairman"
         return candidate.spelling
     written = {word for spelling in candidate.phrase.spellings for word in spelling.split()}
-    return " ".join(_recased(word, seen, written) for word, seen in zip(words, evidence, strict=True))
+    *modifiers, last = (_recased(word, seen, written) for word, seen in zip(words, evidence, strict=True))
+    return " ".join([*modifiers, words[-1] if words[-1].islower() else last])
 
 
 def _recased(word: str, seen: WordEvidence, written: set[str]) -> str:
