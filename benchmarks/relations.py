@@ -14,13 +14,14 @@ from typing import NamedTuple
 import click
 import xxhash
 
-from benchmarks.harness import output, write_folder
+from benchmarks.harness import write_folder
+from benchmarks.tagged import indexes_option, tagged
 from searchapp.records import OWNER
 from searchapp.retrieval.library import Library
 from searchapp.retrieval.relations import evidence, stated
 from searchapp.settings import load_settings
 
-RECORDS = {"reuters": "all", "20news": "train"}
+RECORDS = {"reuters": "all", "scifact": "corpus", "cranfield": "corpus"}
 FOLDERS = "handbook-tts", "esdc-en-fr"
 JUDGEMENTS = Path(__file__).with_suffix(".tsv")
 DRAWN = 100
@@ -37,7 +38,7 @@ class Found(NamedTuple):
 
 @click.command()
 @click.argument("data_sets", type=Path)
-@click.option("--indexes", type=Path, help="Keep the indexes in this folder, and use those that it already has.")
+@indexes_option
 def main(data_sets: Path, indexes: Path | None) -> None:
     found: dict[Triple, Found] = {}
     with tempfile.TemporaryDirectory() as scratch:
@@ -61,13 +62,10 @@ def relations(data: Path) -> dict[Triple, Found]:
 
 
 def _index(data_set: Path, indexes: Path) -> Path:
-    data = indexes / data_set.name
-    if not data.exists():
-        source = next(data_set.glob(f"{RECORDS.get(data_set.name, '*')}.jsonl.gz"))
-        if data_set.name in FOLDERS:
-            source = write_folder(source, indexes / f"{data_set.name}-files")
-        output(data, "index", source, "--until", "tags")
-    return data
+    source = data_set / f"{RECORDS.get(data_set.name, 'docs')}.jsonl.gz"
+    if data_set.name in FOLDERS:
+        source = write_folder(source, indexes / f"{data_set.name}-files")
+    return tagged(source, indexes / data_set.name)
 
 
 def _draw(triples: list[Triple]) -> list[Triple]:

@@ -18,26 +18,29 @@ DOMAINS = "corp", "wind", "fr/corp"
 @click.command()
 @click.argument("data_sets", type=Path)
 def main(data_sets: Path) -> None:
-    english = []
-    print(f"{'':10}{'K':>6}{'at 100':>9}{'at K':>7}   noun chunks")
+    english = defaultdict(list)
+    print(f"{'':26}{'K':>6}{'at 100':>9}{'at K':>7}   noun chunks")
     for domain in DOMAINS:
         folder = data_sets / "acter" / domain
-        gold = _gold(folder / "terms.tsv")
+        golds = {"terms": _gold(folder, "Named_Entity"), "terms and names": _gold(folder)}
         with tempfile.TemporaryDirectory() as data:
             output(Path(data), "index", folder / "texts.jsonl.gz", "--until", "tags")
-            terms = orjson.loads(output(Path(data), "terms", "--limit", len(gold), "--json"))
-        figures = _precisions([term["variants"] for term in terms], gold)
-        if not domain.startswith("fr"):
-            figures += _precisions(_noun_chunks(folder / "texts.jsonl.gz"), gold)
-            english.append(figures)
-        print(f"{domain:10}{len(gold):6}  " + "".join(f"{figure:7.3f}" for figure in figures))
-    print(f"{'English':18}" + "".join(f"{mean(column):7.3f}" for column in zip(*english, strict=True)))
+            terms = orjson.loads(output(Path(data), "terms", "--limit", max(map(len, golds.values())), "--json"))
+        chunks = [] if domain.startswith("fr") else _noun_chunks(folder / "texts.jsonl.gz")
+        for name, gold in golds.items():
+            figures = _precisions([term["variants"] for term in terms], gold)
+            if chunks:
+                figures += _precisions(chunks, gold)
+                english[name].append(figures)
+            print(f"{domain:10}{name:16}{len(gold):6}  " + "".join(f"{figure:7.3f}" for figure in figures))
+    for name, rows in english.items():
+        print(f"{'English':10}{name:24}" + "".join(f"{mean(column):7.3f}" for column in zip(*rows, strict=True)))
 
 
-def _gold(file: Path) -> set[str]:
-    with file.open() as lines:
+def _gold(folder: Path, left_out: str = "") -> set[str]:
+    with (folder / "terms.tsv").open() as lines:
         rows = csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)
-        return {row["term"] for row in rows if " " in row["term"] and row["label"] != "Named_Entity"}
+        return {row["term"] for row in rows if " " in row["term"] and row["label"] != left_out}
 
 
 def _precisions(ranked: list[list[str]], gold: set[str]) -> list[float]:
