@@ -64,8 +64,8 @@ class Highlighter:
     def snippet(self, content: Content, language: str, otherwise: int = 0) -> Snippet:
         """`otherwise` is where to start in a text that has none of the words."""
         text = content.text
-        marks = list(islice(self.marks(text, language), _MOST_MARKS))
-        start = _opening(text, self._best(marks).start if marks else min(otherwise, len(text)))
+        marks, best = self._marks_to_best_window(text, language)
+        start = _opening(text, min(otherwise, len(text)) if best is None else best)
         end = start + _LENGTH
         if end < len(text) and (space := text.rfind(" ", end - _LONGEST_WORD, end)) > start:
             end = space
@@ -80,23 +80,26 @@ class Highlighter:
         place = bisect_right(content.sections, hit, key=lambda section: section.start)
         return Snippet(shown, highlights, start, content.sections[place - 1] if place else Section(0))
 
-    def _best(self, marks: list[Mark]) -> Mark:
-        """The first mark of the window with the most different parts of the query, the long ones above all."""
-        if len(self._sought) == 1:
-            return marks[0]
-        starts = [mark.start for mark in marks]
-
-        def worth(place: int) -> int:
-            window = marks[place : bisect_right(starts, starts[place] + _LENGTH - _LEAD)]
-            return sum(min(len(self._sought[one].text), 10) for one in {mark.sought for mark in window})
-
-        return marks[max(range(len(marks)), key=worth)]
+    def _marks_to_best_window(self, text: str, language: str) -> tuple[list[Mark], int | None]:
+        """The best window has the most different parts of the query, the long ones above all. Gives its start too."""
+        weights = [min(len(leaf.text), 10) for leaf in self._sought]
+        marks: list[Mark] = []
+        best, most, first = 0, 0, 0
+        for mark in islice(self.marks(text, language), _MOST_MARKS):
+            marks.append(mark)
+            while marks[first].start + _LENGTH - _LEAD < mark.start:
+                first += 1
+            if (worth := sum(weights[part] for part in {one.sought for one in marks[first:]})) > most:
+                best, most = marks[first].start, worth
+            if most == sum(weights):  # none can be better, so the rest of the text need not be read
+                return marks + list(self.marks(text, language, mark.end, best + _LENGTH + _LONGEST_WORD)), best
+        return marks, best if marks else None
 
     def _prepared(self, language: str) -> tuple[re.Pattern[str], list[list[str]]]:
         if language not in self._by_language:
             forms = [stems(one.text, language) if isinstance(one, Phrase) else words(one.text) for one in self._sought]
             starts = {_start(leaf, form[0]) for leaf, form in zip(self._sought, forms, strict=True)}
-            self._by_language[language] = re.compile("|".join([*map(re.escape, starts), _FOLDED])), forms
+            self._by_language[language] = re.compile("|".join([*map(_at_word_start, starts), _FOLDED])), forms
         return self._by_language[language]
 
     def _mark(self, text: str, language: str, first: tuple[int, int, str, str], forms: list[list[str]]) -> Mark | None:
@@ -122,6 +125,11 @@ def _start(leaf: Phrase | Prefix | Fuzzy, form: str) -> str:
     if isinstance(leaf, Fuzzy):
         return form[0]
     return form[:-2] if len(form) > 5 else form[:-1] if len(form) > 2 and form[-1] in "ei" else form
+
+
+def _at_word_start(start: str) -> str:
+    """The look-behind comes last, so that it is tried only where the letters have matched."""
+    return f"{start}(?<![a-z]{start})" if start.isascii() and start.isalpha() else re.escape(start)
 
 
 def _opening(text: str, at: int) -> int:

@@ -1,5 +1,6 @@
 """Serving on every core: one listening socket, and a waitress process for each."""
 
+import gc
 import multiprocessing
 import signal
 import socket
@@ -19,6 +20,7 @@ from searchapp.web.guard import check_address
 from searchapp.workers import die_with_parent
 
 _THREADS = 4
+_ALLOCATIONS_A_COLLECTION = 20_000
 _MOST_REQUEST_BYTES = 2**20
 
 
@@ -62,8 +64,11 @@ def serve(settings: Settings, listener: socket.socket, reindex_every: float | No
 
 def _answer(settings: Settings, listener: socket.socket) -> None:
     die_with_parent()
+    app = create_app(settings)
+    gc.freeze()  # else a search now and then stalls while every module is scanned for garbage
+    gc.set_threshold(_ALLOCATIONS_A_COLLECTION)
     waitress.serve(
-        create_app(settings),
+        app,
         sockets=[listener],
         threads=_THREADS,
         max_request_body_size=_MOST_REQUEST_BYTES,
