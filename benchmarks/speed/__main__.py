@@ -1,4 +1,4 @@
-"""The same page from searchapp and its peers, in one run: python -m benchmarks.speed CORPUS.jsonl"""
+"""The same page from searchapp and its peers, in one run: python -m benchmarks.speed CORPUS.jsonl DATA"""
 
 import os
 import subprocess
@@ -12,7 +12,7 @@ import click
 import numpy as np
 import orjson
 
-from benchmarks.harness import Call, Client, command, output, seconds_of, serving
+from benchmarks.harness import Call, Client, command, seconds_of, serving
 from benchmarks.opensearch_node import opensearch_node
 from benchmarks.speed.peers import OpenSearch, meilisearch, meilisearch_call, whoosh_milliseconds
 from benchmarks.speed.workload import Query, Workload, read_corpus, workload
@@ -29,17 +29,14 @@ Calls = dict[str, tuple[str, list[Call]]]
 
 @click.command()
 @click.argument("corpus", type=Path)
-@click.option("--data", type=Path, help="A data directory in which to keep the index between runs.")
+@click.argument("data", type=click.Path(exists=True, path_type=Path))
 @click.option("--only", multiple=True, type=click.Choice(PARTS))
 @click.option("--queries", default=200)
 @click.option("--seed", default=0)
-def main(corpus: Path, data: Path | None, only: tuple[str, ...], queries: int, seed: int) -> None:
+def main(corpus: Path, data: Path, only: tuple[str, ...], queries: int, seed: int) -> None:
     parts = only or PARTS
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        data = data or scratch / "data"
-        if not data.exists():
-            output(data, "index", corpus)
         opensearch = OpenSearch(stack.enter_context(opensearch_node(heap_mb=4096)))
         ours, _ = stack.enter_context(serving(data))
         work = workload(corpus, data, Client(ours), seed, queries)
