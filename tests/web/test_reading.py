@@ -65,7 +65,7 @@ def test_a_term_stands_between_the_shorter_and_the_longer_terms_that_end_alike(c
     assert "element:leave" in relatives("term:parental-leave", "broader")
     assert "term:parental-leave" in relatives("element:leave", "narrower")
     assert "term:parental-leave-policy" not in relatives("term:parental-leave", "narrower")
-    assert "term:leave-policy" in relatives("term:parental-leave-policy", "broader")
+    assert "term:annual-leave" in relatives("term:unused-annual-leave", "broader")
     assert "element:interest" not in relatives("term:conflict-of-interest", "broader")
 
 

@@ -9,6 +9,7 @@ from searchapp.web.app import create_app
 
 expect.set_options(timeout=60_000)
 
+WIDE = {"width": 1400, "height": 900}
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 
 
