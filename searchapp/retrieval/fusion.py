@@ -23,6 +23,7 @@ Scores = NDArray[np.float64]
 _BY_WORDS = 100
 _BY_PROMINENCE = 20
 _BY_LINKS = 50
+_LEADERS = 80
 _PLENTY = 200  # with this many matches, a short query needs no related documents
 _MOST_PAIRS = 24
 _SLOP = 3
@@ -45,6 +46,7 @@ _FEEDBACK_WORDS, _FEEDBACK_TERMS, _FEEDBACK_MEANING = 0.3, 0.05, 0.5
 _MOST_RELATED_SHORT, _MOST_RELATED_LONG = 20, 100
 _LEAST_COSINE, _LEAST_COSINE_WITH_WORDS = 0.3, 0.2
 _LEAST_SHARE = 0.4
+_FIRST_PAGE = 10
 _GOOD_COSINE, _GOOD_STRENGTH = 0.42, 0.5
 
 
@@ -113,8 +115,6 @@ class Fusion:
             words[is_new] = view.score(self._by_words(), numbers[is_new])
         self._words, self._is_match = _scaled(words), matches[numbers]
         self._scores = self._words + _MATCH * self._is_match + self._from_prominence()
-        if words.any() and (pairs := self._by_pairs()):
-            self._scores += _PROXIMITY * view.score(pairs, numbers) / words.max()
         # The best match for a question in everyday words is often a poor one. It should not outweigh meaning.
         decisive = _DECISIVE * math.log(2 + np.count_nonzero(view.readable))
         self._strength = 1.0 if self._is_broad else min(1.0, words.max(initial=0) / decisive)
@@ -126,6 +126,15 @@ class Fusion:
             self._cosine = self._cosines.best
             weight = np.interp(self.meaning.familiarity, (0.5, 1), (_MEANING_UNFAMILIAR, _MEANING_FAMILIAR))
             self._scores += weight * _filled((1 - _OPENING) * self._cosine + _OPENING * self._cosines.opening)
+        if words.any() and (pairs := self._by_pairs()):
+            self._scores += _PROXIMITY * self._strength * self._of_leaders(pairs) / words.max()
+
+    def _of_leaders(self, query: Query) -> Scores:
+        """Scoring a named document is dear, and a small bonus cannot lift one from far behind."""
+        places = np.sort(np.argsort(-self._scores, kind="stable")[:_LEADERS])
+        scores = np.zeros(len(self.numbers))
+        scores[places] = self._view.score(query, self.numbers[places])
+        return scores
 
     def _from_prominence(self) -> Scores:
         """A single word asks for the main page on its subject, which need not be the one that says it most often."""
@@ -146,7 +155,7 @@ class Fusion:
         gained = _FEEDBACK_TERMS * self._shared
         if feedback.words:
             query = Boolean(should=tuple(Boost(self._query(word), weight) for word, weight in feedback.words.items()))
-            gained += _FEEDBACK_WORDS * self._strength * _scaled(self._view.score(query, self.numbers))
+            gained += _FEEDBACK_WORDS * self._strength * _scaled(self._of_leaders(query))
         if self._cosines:
             best, trust = self._trusted()
             alike = self._cosines.openings @ (trust @ self._cosines.openings[best])
@@ -161,7 +170,11 @@ class Fusion:
         is_near = self._cosine >= _LEAST_COSINE
         if self._wording.is_long:
             is_near |= has_words & (is_unknown | (self._cosine >= _LEAST_COSINE_WITH_WORDS))
-        is_near &= self._scores >= _LEAST_SHARE * self._scores.max(initial=0, where=is_near | self._is_match)
+        best = -np.sort(-self._scores[is_near | self._is_match])[:_FIRST_PAGE]
+        if len(best):
+            floor = _LEAST_SHARE * best[0]
+            # One hit that is far ahead should not empty a question's first page.
+            is_near &= self._scores >= (min(floor, best[-1]) if self._wording.is_long else floor)
         if self.forms:
             is_near |= self._view.score(Boolean(should=tuple(map(self._query, self.forms))), self.numbers) > 0
         return is_near
