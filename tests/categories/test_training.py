@@ -80,9 +80,16 @@ def test_the_kernel_carries_a_label_to_words_that_only_the_index_has(site):
     rare = {"Chess": "zugzwang", "Baking": "brioche", "Sailing": "halyard"}
     corpus = [row | {"text": f"{row['text']} {rare[row['labels'][0]]}"} for row in records(*THREE, start=20)]
     site.index_records(unlabelled(corpus))
-    train(site, records(*THREE))
-    best = [max(one["scores"], key=one["scores"].get) for one in classify(site, [f"the {w}" for w in rare.values()])]
-    assert best == list(rare)
+
+    def favourites(*options):
+        """For each category, the words that give it its highest score."""
+        train(site, records(*THREE), *options)
+        scores = {word: classify(site, [f"the {word}"])[0]["scores"] for word in rare.values()}
+        best = {label: max(one[label] for one in scores.values()) for label in rare}
+        return {label: [word for word in scores if scores[word][label] == best[label]] for label in rare}
+
+    assert favourites() == {label: [word] for label, word in rare.items()}
+    assert favourites("--kernel", "none") == {label: list(rare.values()) for label in rare}
 
 
 def test_one_example_a_class_is_enough_with_an_index(site):
