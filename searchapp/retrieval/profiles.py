@@ -96,8 +96,8 @@ def tag_named(view: View, text: str) -> int:
     if found := [tag for tag in map(view.tag_id, keys) if tag]:
         return max(found, key=lambda tag: len(holders(view, tag, 1000)))
     spelled, wanted, unread = Counter[int](), words(text), _CHARACTERS_READ
-    numbers = np.flatnonzero(Matcher(view).mask(Phrase(text)))[:_DOCUMENTS_READ] if wanted else []
-    mentions = view.catalogue.mentions(numbers)
+    numbers = np.flatnonzero(Matcher(view).mask(Phrase(text)) if wanted else [])
+    mentions = view.catalogue.mentions(numbers[:_DOCUMENTS_READ])
     for document in view.catalogue.texts(mentions):
         seen = {(tag, document.content[start:end]) for tag, start, end, _ in mentions[document.number].tolist()}
         spelled.update(tag for tag, spelling in sorted(seen) if words(spelling) == wanted)

@@ -19,6 +19,7 @@ _MOST_MARKS = 2_000
 _LINK_GAP = 1_200  # characters before the same tag is a link again
 _UNLINKED = ("measures", "contacts", "sensitive")
 _BLOCK = re.compile(r"\S.*?(?=\n\n|\Z)", re.DOTALL)
+_WRAPPED = re.compile(r"(?m)^(.{49,79}[^\s.:;!?])\n(?=[^\W\d])")  # a typewriter's line that ends in mid-sentence
 
 
 class Block(NamedTuple):
@@ -52,8 +53,14 @@ def lay_out(document: DocumentView, query: Highlighter, at: int) -> Prose:
     for first, last, _ in found:
         is_next_word = marks and text[marks[-1].end : first] == " "
         marks.append(_Span(marks.pop().start if is_next_word else first, last, "<mark>"))
-    inline = _Inline(text, _links(document, start, end), marks, at)
+    flowing = text[:start] + _WRAPPED.sub(_unwrapped, text[start:end]) + text[end:]
+    inline = _Inline(flowing, _links(document, start, end), marks, at)
     return Prose(list(_blocks(document, inline, start, end)), part, parts, len(marks))
+
+
+def _unwrapped(line: re.Match[str]) -> str:
+    """Of the same length, so that offsets hold. A row of columns keeps its end."""
+    return line[0] if "   " in line[1].lstrip() else line[1] + " "
 
 
 def _part_start(text: str, part: int) -> int:

@@ -99,6 +99,15 @@ def test_a_long_document_comes_in_parts_that_lose_nothing_and_opens_at_the_one_w
     assert "".join("".join(parts).split()) == "".join(text.split())
 
 
+def test_typewritten_lines_flow_but_columns_and_short_lines_stay(site):
+    sentence = ["The agency said that it had allowed the indirect takeover of", "Winston Canada by a publisher."]
+    kept = ["Soft red winter wheat in store     1639      1635        54", "Regards", "Ana"]
+    site.index_records([{"id": "wire", "title": "Wire", "text": "\n".join(sentence + kept)}])
+    page = Client(site).html("/document/wire", q="winston")
+    assert page.css_first(".prose p").text().splitlines() == [" ".join(sentence), *kept]
+    assert page.css_first(".prose mark").text() == "Winston"
+
+
 @pytest.mark.parametrize(
     ("shown", "place"),
     [
