@@ -19,6 +19,7 @@ _LONGEST_WORD = 40
 _FOLDED = r"[\xaa-\u1fff\u2c00-\U0010ffff]|\.[a-z]\."  # letters whose folded form the search by start would miss
 _REST_OF_CHUNK = re.compile(r"\S{0,200}")
 _SPACE = re.compile(r"\s+")
+_BARE_BREAK = re.compile(r"\n\n(?<![.,:;!?\"”)\s]\n\n)")
 
 
 class Mark(NamedTuple):
@@ -71,11 +72,11 @@ class Highlighter:
             end = space
         shown, highlights, done = "… " if start else "", [], start
         for mark in (mark for mark in marks if start <= mark.start < end):
-            shown += _SPACE.sub(" ", text[done : mark.start])
+            shown += _one_line(text[done : mark.start])
             marked = _SPACE.sub(" ", text[mark.start : mark.end])
             highlights.append((len(shown), len(shown) + len(marked)))
             shown, done = shown + marked, mark.end
-        shown += _SPACE.sub(" ", text[done:end]).rstrip() + (" …" if max(done, end) < len(text) else "")
+        shown += _one_line(text[done:end].rstrip()) + (" …" if max(done, end) < len(text) else "")
         hit = next((mark.start for mark in marks if mark.start >= start), start)
         place = bisect_right(content.sections, hit, key=lambda section: section.start)
         return Snippet(shown, highlights, start, content.sections[place - 1] if place else Section(0))
@@ -125,6 +126,11 @@ def _start(leaf: Phrase | Prefix | Fuzzy, form: str) -> str:
     if isinstance(leaf, Fuzzy):
         return form[0]
     return form[:-2] if len(form) > 5 else form[:-1] if len(form) > 2 and form[-1] in "ei" else form
+
+
+def _one_line(text: str) -> str:
+    """A dot parts headings and list items, which end without punctuation."""
+    return _SPACE.sub(" ", _BARE_BREAK.sub(" · ", text))
 
 
 def _at_word_start(start: str) -> str:

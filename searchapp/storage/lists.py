@@ -34,7 +34,8 @@ class Lists(NamedTuple):
         return self.items[self.starts[row] : self.starts[row + 1]]
 
     def lengths(self, rows: NDArray[Any]) -> NDArray[np.int64]:
-        return self.starts.take(rows + 1) - self.starts.take(rows)
+        lengths: NDArray[np.int64] = self.starts.take(rows + 1) - self.starts.take(rows)
+        return lengths
 
     def gather(self, rows: NDArray[Any]) -> tuple[Numbers, NDArray[np.int64]]:
         """The items of these rows end to end, and how many each row gave."""

@@ -100,3 +100,10 @@ def test_the_first_view_is_small(built_demo, query):
     nodes = list(nodes_of(facet_of(built_demo.search(query), "terms").nodes))
     assert 10 <= len(nodes) <= 60
     assert len({node.label for node in nodes}) == len(nodes)
+
+
+def test_a_name_is_not_hidden_by_another_that_ends_in_it(site):
+    names = ["Royal Bank of Canada"] * 6 + ["Bank of Canada"] * 4
+    texts = [f"On day {day}, officials at the {name} said little." for day, name in enumerate(names)]
+    site.index_records([{"text": text} for text in [*texts, "Canada is wide."]], until="tags")
+    assert groups(site.search("canada"))[0] == set(names)

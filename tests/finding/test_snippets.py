@@ -27,3 +27,11 @@ def highlighted(text, *sought):
 )
 def test_the_snippet_is_the_first_passage_with_most_of_the_query(text, sought, expected):
     assert highlighted(text, *sought) == expected.split()
+
+
+def test_headings_and_list_items_do_not_run_together():
+    content = Content(text="Please do not\n\nFill a pool\n\nWash a\ncar.\n\nThank you")
+    assert (
+        Highlighter([Phrase("please")]).snippet(content, "en").text
+        == "Please do not · Fill a pool · Wash a car. Thank you"
+    )

@@ -141,7 +141,8 @@ def _group(scope: Scope, subjects: Subjects, branch: _Branch, node: Node, terms:
             node.children = scope.nodes(np.array(members, np.int32))
         node.more = len(node.children) < len(members)
         return node
-    node.label, node.children, node.why, node.more = label, terms, why, len(branch.rows) > len(terms)
+    node.label, node.children, node.why = label, terms, why
+    node.more = len(branch.rows) > len(terms) or node.count > sum(term.count for term in terms)
     if node.key in scope.request.opened:
         node.children, node.more = _all_children(scope, element), False
     return node

@@ -72,8 +72,10 @@ class Subjects:
 
     def merit_of(self, tags: Numbers, counts: NDArray[np.int64]) -> NDArray[np.float64]:
         """Common here, far commoner here than elsewhere, and not on so many hits that it divides nothing."""
-        share = counts / max(1, self._scope.tally.sample.size)
-        lift = share * self._corpus_size / self._scope.table.frequency.take(tags)
+        tally, frequency = self._scope.tally, self._scope.table.frequency.take(tags)
+        # A rare term that chance put into the sample twice is still rare.
+        share = np.minimum(counts / max(1, tally.sample.size), frequency / max(1, tally.total))
+        lift = share * self._corpus_size / frequency
         merit: NDArray[np.float64] = (
             np.sqrt(share) * (0.5 + np.log(np.maximum(lift, 1))) * np.minimum(1, 2.1 - 2 * share)
         )
@@ -92,7 +94,7 @@ class Subjects:
     @cached_property
     def alike(self) -> NDArray[np.float32]:
         """For each pair of terms, the cosine between the terms that stand in their documents, themselves included."""
-        contexts = self._together / np.sqrt(self._together.diagonal())
+        contexts: NDArray[np.float32] = np.divide(self._together, np.sqrt(self._together.diagonal()))
         products: NDArray[np.float32] = contexts @ contexts.T
         lengths = np.sqrt(products.diagonal())
         products /= lengths
@@ -113,10 +115,11 @@ class Subjects:
         return kept
 
     def _is_variant(self, row: int, mine: frozenset[int], other: int, theirs: frozenset[int]) -> bool:
-        """One is a fragment of the other, and both are names or they stand in much the same documents."""
+        """One is a fragment of the other: the start of a name, or in much the same documents."""
         if not (mine <= theirs or theirs <= mine):
             return False
-        if mine == theirs or (self.is_name[row] and self.is_name[other]):
+        are_names = self.is_name[row] and self.is_name[other]
+        if mine == theirs or (are_names and self.elements[row][0] == self.elements[other][0]):
             return True
         together = self._together.item
         both = together(row, other)
