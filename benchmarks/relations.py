@@ -21,10 +21,11 @@ from searchapp.retrieval.library import Library
 from searchapp.retrieval.relations import evidence, stated
 from searchapp.settings import load_settings
 
-RECORDS = {"reuters": "all", "scifact": "corpus", "cranfield": "corpus"}
+RECORDS = {"reuters": "all", "scifact": "corpus", "cranfield": "corpus", "cisi": "corpus"}
 FOLDERS = "handbook-tts", "esdc-en-fr"
 JUDGEMENTS = Path(__file__).with_suffix(".tsv")
 DRAWN = 100
+SEED = 1  # the draw with seed 0 was used to correct the rules
 
 Triple = tuple[str, str, str]
 """The subject's key, the class and the object's key."""
@@ -71,7 +72,7 @@ def _index(data_set: Path, indexes: Path) -> Path:
 def _draw(triples: list[Triple]) -> list[Triple]:
     """From each class in turn. The order is by hash, so that a small change in the rules changes little of the draw."""
     classes = defaultdict(list)
-    for triple in sorted(triples, key=lambda triple: xxhash.xxh3_64_intdigest(" ".join(triple).encode())):
+    for triple in sorted(triples, key=lambda triple: xxhash.xxh3_64_intdigest(" ".join(triple).encode(), SEED)):
         classes[triple[1]].append(triple)
     rounds = zip_longest(*(classes[name] for name in sorted(classes)))
     return list(islice(filter(None, chain.from_iterable(rounds)), DRAWN))

@@ -11,11 +11,15 @@
 
 en:
   doubts: not no never neither nor none nothing cannot without hardly unlikely if unless whether suppose assume assuming
-    deny denies denied doubt claim claims claimed myth false think thinks believe believes would could might
+    deny denies denied doubt claim claims claimed myth false think thinks believe believes believed belief hypothesis
+    would could might
   relatives: which that
   skipped: also can may often usually commonly sometimes generally typically frequently now still
   conjunctions: and or
   clause_openers: that because although though since while whereas but however said says
+  # What is "made" without being built: "a study is made of the flow".
+  deeds: analysis application assessment calculation comparison computation determination estimate evaluation examination
+    experiment investigation measurement mention note observation recording review study survey test use
   relations:
     is-a:
       - ^X is a|an Y

@@ -13,6 +13,8 @@ STATED = {
     "french-2": {("rouille", "causes", "fuites")},
     "negated": set(),
     "doubted": set(),
+    "deed": set(),
+    "heading": {("Glaucoma", "causes", "blindness")},
     "not-the-effect": set(),
 }
 

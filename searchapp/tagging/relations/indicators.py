@@ -56,6 +56,7 @@ class Grammar(BaseModel):
     skipped: Words = frozenset()
     conjunctions: Words = frozenset()
     clause_openers: Words = frozenset()
+    deeds: Words = frozenset()
     relations: dict[str, list[str]] = {}
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from searchapp.tagging.entities.linking import Name
-from searchapp.tagging.entities.scheme import NATIONALITY, PERSON
+from searchapp.tagging.entities.scheme import NATIONALITY, ORG, PERSON
 from searchapp.tagging.reader import reader
 from searchapp.tagging.relations.indicators import ANY_NAME, Hit, Indicators, Slot
 from searchapp.tagging.terms.candidates import CONTENT
@@ -16,6 +16,7 @@ _SENTENCE_REACH = 60
 _MOST_WORDS = 3
 _SPECIALIST = 3.5  # the commonness below which "the impeller" means impellers in general
 _NOUNS = "nsp"
+_EXACT = "causes", "synonym", "part-of", "made-of"  # these do not hold of whatever is broader than their ends
 _GUESSED_PARTS = str.maketrans("wCATdaofI9x.,|", "npppndi-p9----")
 
 
@@ -48,13 +49,19 @@ def relations(
         yield from site.relations(read, guessed=model is None)
 
 
+def _without_heading(passage: Passage, start: int, end: int) -> Span:
+    """As in "BACKGROUND Glaucoma is a disease"."""
+    shouted = passage.shapes[start] == "A" and len(passage.keys[start]) > 5 and passage.keys[start].isalpha()
+    return start + (shouted and end - start > 1 and passage.tokens[start + 1][0].isupper()), end
+
+
 class _Site:
     """One use of an indicator."""
 
     def __init__(self, passage: Passage, hit: Hit, indicators: Indicators, tagged: Mapping[Span, Name]) -> None:
         self._passage, self._hit, self._tagged = passage, hit, tagged
         self._grammar, self._language = indicators.grammar, passage.language
-        self._sentence = passage.sentence(hit.start, _SENTENCE_REACH)
+        self._sentence = _without_heading(passage, *passage.sentence(hit.start, _SENTENCE_REACH))
         self._parts = ""
         self._guessed = False
         self._left_end, self._relative = hit.start, False
@@ -131,7 +138,7 @@ class _Site:
         if self._part(before) == "i":
             measures = self._language.partitives | self._language.empty_nouns  # "a range of metals such as"
             measured = self._passage.shapes[before] == "o" and self._passage.bases[before - 1] in measures
-            return measured or self._part(before - 1) not in _NOUNS + "9"
+            return measured or not (self._part(before - 1) in _NOUNS + "9" or self._key(before - 1) == ")")
         if self._part(before) == "g" and self._part(before - 1) in _NOUNS:  # "tourists visiting Europe"
             return False
         return self._part(before) not in _NOUNS + "9" and (self._key(before) != "," or bool(slot.type))
@@ -167,6 +174,12 @@ class _Site:
             return False
         if self._part(end) in _NOUNS or self._part(end - 1) + self._part(end) == "ng":  # "card sorting"
             return False
+        if self._part(end - 1) not in _NOUNS and self._is_nominal(end):
+            return False
+        if following == "(" and self._key(end + 2) == ")" and self._part(end + 3) in _NOUNS:
+            return False  # "the Fanconi anemia (FA) core complex"
+        if self._part(end) == "v" and end + 1 == self._sentence[1]:  # "evacuation plans", misread
+            return False
         if self._part(end) == "j" and self._key(end + 1) in (",", ".", ""):  # "food additive", misread
             return False
         if self._passage.tokens[end] in '"“' and self._passage.starts[end] > self._passage.ends[end - 1]:
@@ -190,7 +203,7 @@ class _Site:
             start += 1
         if start == end or (start == self.window[0] and start > self._sentence[0]) or self._part(end - 1) not in _NOUNS:
             return None
-        longer = [first for first in range(start - 4, start) if (first, end) in self._tagged]
+        longer = [first for first in range(max(start - 4, self._sentence[0]), start) if (first, end) in self._tagged]
         return min([*longer, start]), end
 
     def _phrase_starting(self, start: int) -> Span | None:
@@ -239,7 +252,12 @@ class _Site:
             return False
         if any(end.name and end.name.verdict.type == NATIONALITY for end in (subject, object)):
             return False
-        if hit.indicator.relation == "causes" and not (self._is_whole(subject) and self._is_whole(object)):
+        if hit.indicator.relation in _EXACT and not (self._is_whole(subject) and self._is_whole(object)):
+            return False
+        head = passage.bases[subject.start if self._language.head_first else subject.end - 1]
+        if hit.indicator.relation == "made-of" and head in self._grammar.deeds:
+            return False
+        if hit.indicator.relation == "used-for" and head in self._language.vague_words:
             return False
         if hit.indicator.relation != "is-a":
             return (
@@ -264,6 +282,8 @@ class _Site:
 
     def _is_whole(self, end: End) -> bool:
         """No word was left off: what "lower prices" cause, prices do not."""
+        if end.name and end.name.verdict.type == ORG:
+            return True
         before = end.start - 1
         return self._hit.start <= before < self._hit.end or self._part(before) not in _NOUNS + "jeg"
 
