@@ -43,7 +43,7 @@ class Spelling:
             holders = len(view.rank(matcher.query(Phrase(text)), view.readable, _FEW + 1).numbers)
             if not holders:
                 self.absent.add(text)
-            if holders <= _FEW and (better := self._correction(words(text)[0], holders)):
+            if holders <= _FEW and not _is_acronym(text) and (better := self._correction(words(text)[0], holders)):
                 self.corrections[text] = better
 
     def corrected(self, query: str, chosen: Collection[str]) -> str:
@@ -84,3 +84,8 @@ class Spelling:
             counts.update(other for other, _, _ in found if other.isalpha())
         # Few people get the first letter wrong.
         return sorted(counts.items(), key=lambda one: (one[0][0] != word[0], -one[1], one[0]))
+
+
+def _is_acronym(text: str) -> bool:
+    """Such as SSRI or mRNA. One letter away lies another thing, not a better spelling."""
+    return len(text) < _LONG and any(map(str.isupper, text[1:]))

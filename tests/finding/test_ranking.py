@@ -98,6 +98,11 @@ def test_a_misspelling_is_corrected_and_searched(office):
     assert (strict.total, strict.correction) == (0, "reimbursement -credit")
 
 
+def test_an_acronym_is_not_taken_for_a_misspelling(office):
+    assert office.search("vlave").correction == "valve"
+    assert office.search("VLAVE").correction == ""
+
+
 @pytest.mark.parametrize(
     ("query", "found", "link"),
     [("tsp", "matching.md", "Thrift Savings Plan"), ("thrift savings plan", "payslip.md", "TSP")],
