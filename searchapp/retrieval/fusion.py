@@ -109,7 +109,8 @@ class Fusion:
         candidates = np.zeros_like(matches)
         candidates[numbers] = True
         self._matcher = self._matcher.among(candidates)
-        words = np.full(len(numbers), np.nan)
+        # If the engine gave fewer than were asked for, no other candidate has any of the words.
+        words = np.full(len(numbers), 0.0 if len(top.numbers) < _BY_WORDS else np.nan)
         words[numbers.searchsorted(top.numbers)] = top.scores
         if (is_new := np.isnan(words)).any():
             words[is_new] = view.score(self._by_words(), numbers[is_new])
@@ -164,12 +165,12 @@ class Fusion:
 
     def _is_related(self) -> Mask:
         """Short queries ask more of a related document, since any match may be what was wanted."""
-        has_words, is_unknown = self._words > 0, np.isnan(self._cosine)
+        is_plausible: Mask = np.isnan(self._cosine) | (self._cosine >= _LEAST_COSINE_WITH_WORDS)
         if self._wording.has_context:
-            return (self._shared > 0) & (is_unknown | (self._cosine >= _LEAST_COSINE_WITH_WORDS))
+            return is_plausible & (self._shared > 0)
         is_near = self._cosine >= _LEAST_COSINE
         if self._wording.is_long:
-            is_near |= has_words & (is_unknown | (self._cosine >= _LEAST_COSINE_WITH_WORDS))
+            is_near |= is_plausible & (self._words > 0)
         best = -np.sort(-self._scores[is_near | self._is_match])[:_FIRST_PAGE]
         if len(best):
             floor = _LEAST_SHARE * best[0]

@@ -117,8 +117,8 @@ def _bracketed(text: str, field: str, type_named: TypeNamed) -> Tree | None:
 def _word(text: str, field: str) -> Tree | None:
     if field and (comparison := _COMPARISON.fullmatch(text)):
         sign, equal, value = comparison.groups()
-        ends = (value, "") if sign == ">" else ("", value)
-        return tree.Range(field, *ends, bool(equal), bool(equal))
+        low, high = (value, "") if sign == ">" else ("", value)
+        return tree.Range(field, low, high, bool(equal), bool(equal))
     if field and re.fullmatch(r"[-\d.]*\.\.[-\d.]*", text) and words(text):
         low, _, high = text.partition("..")
         return tree.Range(field, low, high)

@@ -53,7 +53,7 @@ def find(view: View, request: Request) -> ResultSet:
 
 def _by_keywords(view: View, matcher: Matcher, parsed: Tree) -> ResultSet:
     scoring = matcher.scoring(parsed)
-    return ResultSet(matcher.mask(parsed), scoring and partial(view.rank, scoring), list(sought(parsed)))
+    return ResultSet(matcher.mask(parsed), partial(view.rank, scoring) if scoring else None, list(sought(parsed)))
 
 
 def _by_default(view: View, matcher: Matcher, query: str, parsed: Tree) -> ResultSet:

@@ -52,7 +52,8 @@ def _by_meaning(view: View, document: Document, others: Mask) -> Numbers:
     near = passages.nearest(meaning, others, _CANDIDATES)
     cosines = passages.gists(near) @ meaning
     order = np.argsort(-cosines, kind="stable")
-    return near.take(order[cosines[order] >= _LEAST_COSINE])
+    ranked: Numbers = near[order[cosines[order] >= _LEAST_COSINE]]
+    return ranked
 
 
 def _by_words(view: View, document: Document, others: Mask) -> Numbers:
