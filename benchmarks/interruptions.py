@@ -77,8 +77,10 @@ def _kill(data: Path, client: Client, seconds: float) -> Iterator[int]:
 
 def _fill_disk(data: Path, client: Client, room: float) -> Iterator[int]:
     filler = data.with_name("filler")
-    with filler.open("wb") as file, suppress(OSError):
-        os.posix_fallocate(file.fileno(), 0, shutil.disk_usage(data).free - int(room))
+    with filler.open("wb", buffering=0) as file, suppress(OSError):
+        while True:
+            file.write(bytes(2**20))
+    os.truncate(filler, filler.stat().st_size - int(room))
     run = subprocess.run(command(data, *REINDEX), capture_output=True, text=True, check=False)
     print(f"  {room / 1e6:.1f} MB free: exit {run.returncode}: {run.stderr.strip().splitlines()[-1]}")
     yield _total(client)

@@ -5,7 +5,9 @@ import multiprocessing
 import signal
 import socket
 import subprocess
+import threading
 import time
+from contextlib import suppress
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 
@@ -13,6 +15,8 @@ import waitress
 
 from searchapp.errors import SearchappError
 from searchapp.indexing.background import start_reindex
+from searchapp.records import OWNER
+from searchapp.retrieval.library import Library
 from searchapp.settings import Settings
 from searchapp.web.admin.logs import start_logging
 from searchapp.web.app import create_app
@@ -20,6 +24,7 @@ from searchapp.web.guard import check_address
 from searchapp.workers import die_with_parent
 
 _THREADS = 4
+_FOLLOW_SECONDS = 2
 _ALLOCATIONS_A_COLLECTION = 20_000
 _MOST_REQUEST_BYTES = 2**20
 
@@ -65,6 +70,7 @@ def serve(settings: Settings, listener: socket.socket, reindex_every: float | No
 def _answer(settings: Settings, listener: socket.socket) -> None:
     die_with_parent()
     app = create_app(settings)
+    threading.Thread(target=_follow, args=(app.extensions["library"],), daemon=True).start()
     gc.freeze()  # else a search now and then stalls while every module is scanned for garbage
     gc.set_threshold(_ALLOCATIONS_A_COLLECTION)
     waitress.serve(
@@ -76,3 +82,12 @@ def _answer(settings: Settings, listener: socket.socket) -> None:
         clear_untrusted_proxy_headers=False,  # the guard decides which proxies to believe
         _quiet=True,
     )
+
+
+def _follow(library: Library) -> None:
+    """Open each generation as it comes. Then no search waits for that, an idle server lets go of deleted files, and a
+    disk that fills later does no harm: SQLite needs room to open the catalogue, but none to go on reading it."""
+    while True:
+        with suppress(SearchappError), library.view(OWNER):
+            pass
+        time.sleep(_FOLLOW_SECONDS)

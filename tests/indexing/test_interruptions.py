@@ -5,7 +5,9 @@ import subprocess
 import threading
 import time
 
+import psutil
 import pytest
+import requests
 
 from searchapp.content.sources import Sources
 from searchapp.resources import bundled
@@ -97,3 +99,15 @@ def test_searches_never_fail_while_generations_and_builds_change(site):
         for searcher in searchers:
             searcher.join()
     assert set(outcomes) == {30}
+
+
+def test_a_server_answers_when_it_can_write_nothing(site):
+    site.index({"a.txt": "apples"})
+    with site.serving() as url:
+        requests.get(f"{url}/health")
+        for process in psutil.Process().children(recursive=True):
+            if str(site.data) in process.cmdline():
+                process.rlimit(psutil.RLIMIT_FSIZE, (0, 0))
+        assert requests.get(f"{url}/api/search?q=apples").json()["total"] == 1
+        assert requests.get(f"{url}/search?q=pears").status_code == 200
+        assert not any(path.read_bytes() for path in (site.data / "logs").rglob("*.jsonl"))

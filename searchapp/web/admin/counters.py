@@ -1,11 +1,12 @@
-"""Counts of requests, in a small mapped file that all server processes add to."""
+"""Counts of requests, in a small file that all server processes add to."""
 
 import fcntl
-import mmap
 import os
 import threading
 import weakref
+from array import array
 from bisect import bisect_left
+from contextlib import suppress
 from itertools import accumulate
 
 from searchapp.settings import Settings
@@ -15,27 +16,24 @@ KINDS = ("search", "other")
 BOUNDS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, float("inf"))
 # Each kind has a row: the buckets, then the sum of seconds, then from place 100 a count for each status.
 _SECONDS, _STATUSES = len(BOUNDS), range(100, 600)
-_ROW = _STATUSES.stop
+_ROW_BYTES = 8 * _STATUSES.stop
 
 
 class Counters:
     def __init__(self, settings: Settings) -> None:
-        path = runtime_folder(settings.data) / "requests-1.bin"
-        with path.open("a+b") as file:
-            file.truncate(8 * _ROW * len(KINDS))
-            self._cells = memoryview(mmap.mmap(file.fileno(), 0)).cast("d")
-        self._descriptor = os.open(path, os.O_RDONLY)
+        self._descriptor = os.open(runtime_folder(settings.data) / "requests-1.bin", os.O_RDWR | os.O_CREAT, 0o600)
         weakref.finalize(self, os.close, self._descriptor)
         self._threads = threading.Lock()
 
     def add(self, kind: str, status: int, seconds: float) -> None:
-        row, cells = _ROW * KINDS.index(kind), self._cells
-        with self._threads:
+        with self._threads, suppress(OSError):  # a full disk must not fail a search
             fcntl.flock(self._descriptor, fcntl.LOCK_EX)
             try:
-                cells[row + bisect_left(BOUNDS, seconds)] += 1
-                cells[row + _SECONDS] += seconds
-                cells[row + status] += 1
+                row = self._row(kind)
+                row[bisect_left(BOUNDS, seconds)] += 1
+                row[_SECONDS] += seconds
+                row[status] += 1
+                os.pwrite(self._descriptor, row, _ROW_BYTES * KINDS.index(kind))
             finally:
                 fcntl.flock(self._descriptor, fcntl.LOCK_UN)
 
@@ -48,5 +46,6 @@ class Counters:
         row = self._row(kind)
         return list(accumulate(row[:_SECONDS])), row[_SECONDS]
 
-    def _row(self, kind: str) -> list[float]:
-        return list(self._cells[_ROW * KINDS.index(kind) :][:_ROW])
+    def _row(self, kind: str) -> "array[float]":
+        stored = os.pread(self._descriptor, _ROW_BYTES, _ROW_BYTES * KINDS.index(kind))
+        return array("d", stored.ljust(_ROW_BYTES, b"\0"))

@@ -1,6 +1,7 @@
 """What people searched for in vain. Nothing here says who searched, or which document they opened."""
 
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -33,10 +34,11 @@ def note_search(asked: Request, total: int | None, settings: Settings) -> None:
     if (total is None and not is_click) or not settings.search_log_days:
         return
     if query := " ".join(asked.args.get("q", "").split())[:_LONGEST_QUERY]:
-        if is_click:
-            _log(settings).add(query=query, click=True)
-        elif not any(map(asked.args.get, _REFINEMENTS.intersection(asked.args))):
-            _log(settings).add(query=query, total=total)
+        with suppress(OSError):  # a full disk must not fail a search
+            if is_click:
+                _log(settings).add(query=query, click=True)
+            elif not any(map(asked.args.get, _REFINEMENTS.intersection(asked.args))):
+                _log(settings).add(query=query, total=total)
 
 
 def searches_in_vain(settings: Settings) -> tuple[list[Searched], list[Searched]]:
