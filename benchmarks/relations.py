@@ -1,6 +1,7 @@
 """How many syntagmatic relations the corpora yield, and how many of a random hundred are right.
 
-The judgements in relations.tsv are model-labelled. When the rules change, the draw changes: the relations that still
+The judgements in relations.tsv are model-labelled: a relation is right if its sentence asserts it, both ends are whole,
+and it tells something without the sentence. When the rules change, the draw changes: the relations that still
 need judging are printed as rows to complete and add to that file.
 """
 
