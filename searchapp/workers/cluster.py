@@ -92,9 +92,10 @@ class DaskPool:
 
     @contextmanager
     def _reaching(self, *more: type[Exception]) -> Iterator[None]:
+        failures: tuple[type[Exception], ...] = (OSError, CancelledError, ClosedClientError, *more)
         try:
             yield
-        except (OSError, CancelledError, ClosedClientError, *more) as error:
+        except failures as error:
             cause = (str(error).strip() or type(error).__name__).splitlines()[0]
             raise UnavailableError(
                 f"Cannot reach the Dask scheduler at {self._address} ({cause}). The published index is intact:"
