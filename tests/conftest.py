@@ -5,6 +5,7 @@ import pytest
 
 from searchapp.indexing.demo import build_demo
 from searchapp.progress import Progress
+from tests.one_worker import one_worker_for_all_runs
 from tests.support import Site
 
 
@@ -12,6 +13,12 @@ from tests.support import Site
 def site(tmp_path):
     """An empty installation, without meaning vectors."""
     return Site(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def one_worker():
+    with one_worker_for_all_runs():
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -35,3 +35,4 @@ def start_watched_reindex(settings: Settings, *, full: bool) -> None:
                 last_line = errors.read().decode(errors="replace").strip().rpartition("\n")[2]
                 raise SearchappError(last_line.removeprefix("Error: ") or "Reindexing did not start. Is memory short?")
             time.sleep(0.05)
+    raise SearchappError("Reindexing is slow to start, as the machine is busy. Reload this page in a minute.")

@@ -24,7 +24,7 @@ _PAGES_LINKED = 7
 
 @search_pages.get("/")
 def first() -> str:
-    if "q" in request.args:
+    if request.args.keys() & {"q", "filter", "exclude"}:
         return results()
     with open_view() as view:
         found = search(view, Request(limit=0))

@@ -7,13 +7,11 @@ from pathlib import Path
 import pytest
 
 from tests.access.office import Office, open_office
-from tests.one_worker import one_worker_for_all_runs
 
 
 @pytest.fixture(scope="module", autouse=True)
-def _worker():
-    with one_worker_for_all_runs():
-        yield
+def _worker(one_worker):
+    pass
 
 
 @contextmanager

@@ -252,3 +252,9 @@ def test_every_search_offered_finds_something_in_the_demo(client, path, links):
     addresses = [link.attributes["href"] for link in client.html(path).css(links)]
     assert len(addresses) > 5
     assert [address for address in addresses if not client.json("/api" + address)["total"]] == []
+
+
+def test_the_first_page_with_a_filter_is_the_search_page(client):
+    pages = (client.html(path, filter="type:pdf") for path in ("/", "/search"))
+    first, searched = ([hit.text() for hit in page.css(".hits > li h2")] for page in pages)
+    assert first == searched != []
