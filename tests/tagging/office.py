@@ -45,7 +45,7 @@ DOCUMENTS = {
     "not-the-effect": "A faulty relay caused the water pump to stop. Lower oil prices cause layoffs.",
     "pump": "The water pump in the cellar is noisy, so we ordered a new water pump from the same people.",
     "deed": "A study is made of steel pipes.",
-    "heading": "BACKGROUND Glaucoma causes blindness.",
+    "heading": "BACKGROUND Antiviral drugs are used to treat influenza.",
     "own-relation": "The heat pump replaces the gas boiler.",
     "negated": "Fresh water does not cause erosion. Brass is never used for bearings."
     " Nobody thinks that dust causes rust.",

@@ -14,7 +14,7 @@ STATED = {
     "negated": set(),
     "doubted": set(),
     "deed": set(),
-    "heading": {("Glaucoma", "causes", "blindness")},
+    "heading": {("Antiviral drugs", "used-for", "influenza")},
     "not-the-effect": set(),
 }
 

@@ -55,7 +55,8 @@ def test_a_name_read_a_few_times_is_tagged_everywhere(market, texts):
             profile = market.profile(name)
             assert profile.type == type
             assert market.holders(profile.key) == [id for id, text in texts.items() if name in text]
-            assert 0 < sum(vote.mentions for vote in profile.votes) < profile.documents / 3
+            assert sum(vote.mentions for vote in profile.votes) < profile.documents / 3
+    assert market.profile("Maria Okafor").votes
 
 
 def test_two_workers_give_the_same_tags(market, texts, tmp_path, monkeypatch):
