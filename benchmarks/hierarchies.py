@@ -36,7 +36,7 @@ VERDICTS = Path(__file__).with_name("hierarchy_labels.tsv")
 @click.command()
 @click.argument("data_sets", type=Path)
 @click.option("--keep", type=Path, help="A folder in which to keep the indexes between runs.")
-@click.option("--seed", default=0)
+@click.option("--seed", default=10)
 def main(data_sets: Path, keep: Path | None, seed: int) -> None:
     with VERDICTS.open() as file:
         verdicts = {(row["query"], row["label"]): row["verdict"] for row in csv.DictReader(file, delimiter="\t")}

@@ -37,7 +37,7 @@ def test_additions_edits_and_deletions_show_after_reindex(site):
 def test_unchanged_and_moved_files_are_not_read_again(site, monkeypatch):
     site.index({"old/a.txt": "apples", "b.txt": "bananas"})
     generation = status(site.settings).generation
-    monkeypatch.setattr(reading.Workers, "_submit", None)
+    monkeypatch.setattr(reading.Workers, "_pool", None)
     site.reindex()
     assert status(site.settings).generation == generation
     (site.drive / "old").rename(site.drive / "new")

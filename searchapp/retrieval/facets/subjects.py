@@ -115,11 +115,11 @@ class Subjects:
         return kept
 
     def _is_variant(self, row: int, mine: frozenset[int], other: int, theirs: frozenset[int]) -> bool:
-        """One is a fragment of the other: the start of a name, or in much the same documents."""
+        """One has all the words of the other. Such a name may still be another thing, as Royal Bank of Canada is."""
         if not (mine <= theirs or theirs <= mine):
             return False
-        are_names = self.is_name[row] and self.is_name[other]
-        if mine == theirs or (are_names and self.elements[row][0] == self.elements[other][0]):
+        has_name = self.is_name[row] or self.is_name[other]
+        if mine == theirs or not has_name or self.elements[row][0] == self.elements[other][0]:
             return True
         together = self._together.item
         both = together(row, other)
