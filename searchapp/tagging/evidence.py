@@ -30,10 +30,11 @@ class _Row:
     __slots__ = ()
 
     def values(self) -> tuple[Any, ...]:
-        return _getter(type(self))(self)
+        kind: type = type(self)
+        return _getter(kind)(self)
 
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
-        return type(self), _getter(type(self))(self)
+        return type(self), self.values()
 
 
 @cache
