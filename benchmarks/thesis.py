@@ -1,7 +1,4 @@
-"""The Reuters experiment of J. Eklund, With or without context (2016), beside its Tables 9.1 and 9.4.
-
-One departure, to keep it to minutes: C is searched on the first sample of each cell and kept for the other 29.
-"""
+"""The Reuters experiment of J. Eklund, With or without context (2016), beside its Tables 9.1 and 9.4."""
 
 import sys
 import warnings
@@ -58,11 +55,11 @@ def best_cost(points: Values, truth: Values) -> float:
 
 
 def mean_f1(training: Values, truth: Values, testing: Values, wanted: Values, share: float) -> float:
-    random, scores, cost = np.random.default_rng(0), [], None
+    random, scores = np.random.default_rng(0), []
     size = round(share * truth.sum())
     for _ in range(SAMPLES):
         rows = np.concatenate([random.choice(np.flatnonzero(side), size, replace=False) for side in (truth, ~truth)])
-        cost = cost or best_cost(training[rows], truth[rows])
+        cost = best_cost(training[rows], truth[rows])
         chosen = fitted(training[rows], truth[rows], cost)(testing)
         scores.append(2 * (chosen & wanted).sum() / (chosen.sum() + wanted.sum()))
     return float(np.mean(scores))
