@@ -34,8 +34,7 @@ def main(data_sets: Path) -> None:
                 run(data, "taxonomies", "export", "first", str(exported))
                 run(data, "taxonomies", "add", str(exported))
                 is_same = library.load(library.file(syntax), syntax).concepts == concepts
-                copy = Graph().parse(exported)
-                is_whole = set(graph) == set(copy) or isomorphic(graph, copy)  # only blank nodes need the slow way
+                is_whole = isomorphic(graph, Graph().parse(exported))
                 print(f"  as .{syntax}: same concepts {is_same}; same {len(graph):,} statements {is_whole}")
 
 
