@@ -46,13 +46,14 @@ def main(corpus: Path, data: Path, only: tuple[str, ...], queries: int, seed: in
             OURS: (ours, [asked.call() for asked in work.queries]),
             "OpenSearch, terms": (opensearch.url, [opensearch.call(asked, work.facets) for asked in work.queries]),
         }
-        _compare_totals(calls)
+        hits = _compare_totals(calls)
         _milliseconds(calls, WARMING_ROUNDS)
 
         if "search" in parts:
             pages = [asked.call("/search", "default") for asked in work.queries]
             starts = [Query(asked.text[:4]).call("/api/suggest") for asked in work.queries]
-            _report(calls | {"searchapp, page": (ours, pages), "searchapp, suggestions": (ours, starts)})
+            times = _report(calls | {"searchapp, page": (ours, pages), "searchapp, suggestions": (ours, starts)})
+            _by_hits(hits, *(times[name] for name in calls))
         if "throughput" in parts:
             _throughput(calls, data)
         if "significant" in parts:
@@ -68,12 +69,20 @@ def main(corpus: Path, data: Path, only: tuple[str, ...], queries: int, seed: in
             _whoosh(work, calls)
 
 
-def _compare_totals(calls: Calls) -> None:
+def _compare_totals(calls: Calls) -> np.ndarray:
     ours, theirs = ([orjson.loads(Client(url).send(call)) for call in listed] for url, listed in calls.values())
     totals = np.array([(a["total"], b["hits"]["total"]["value"]) for a, b in zip(ours, theirs, strict=True)])
     hits = ", ".join(f"{value:,.0f}" for value in np.percentile(totals[:, 0], [0, 50, 100]))
     ratio = np.median(totals[:, 1] / totals[:, 0])
     print(f"{len(totals)} queries. Fewest, median and most hits: {hits}. OpenSearch finds {ratio:.2f} times as many.")
+    return totals[:, 0]
+
+
+def _by_hits(hits: np.ndarray, ours: list[float], theirs: list[float]) -> None:
+    digits = np.minimum(np.log10(hits).astype(int), 4)
+    for size in np.unique(digits):
+        mine, other = (np.median(np.reshape(times, (-1, len(hits)))[:, digits == size]) for times in (ours, theirs))
+        print(f"{sum(digits == size):4} queries from {10**size:6,} hits: {mine:5.1f} ms, OpenSearch {other:5.1f} ms")
 
 
 def _milliseconds(calls: Calls, rounds: int) -> dict[str, list[float]]:
@@ -85,9 +94,10 @@ def _milliseconds(calls: Calls, rounds: int) -> dict[str, list[float]]:
     return times
 
 
-def _report(calls: Calls, rounds: int = ROUNDS) -> None:
+def _report(calls: Calls, rounds: int = ROUNDS) -> dict[str, list[float]]:
     _milliseconds(calls, 1)
-    _print(_milliseconds(calls, rounds))
+    _print(times := _milliseconds(calls, rounds))
+    return times
 
 
 def _print(times: dict[str, list[float]]) -> None:

@@ -60,7 +60,7 @@ def draw_queries(documents: list[dict], client: Client, seed: int, count: int) -
     texts = [set(_WORD.findall(document["text"].lower())) for document in documents]
     holders = Counter(word for text in texts for word in text)
     by_frequency = sorted(holders, key=lambda word: (holders[word], word))
-    queries: dict[str, Query] = {}
+    queries = {by_frequency[-1]: Query(by_frequency[-1])}
     while len(queries) < count:
         wanted = math.exp(chance.uniform(math.log(_FEWEST_HITS), math.log(holders[by_frequency[-1]])))
         place = bisect_left(by_frequency, wanted, key=holders.__getitem__)

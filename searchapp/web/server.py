@@ -24,6 +24,7 @@ from searchapp.web.guard import check_address
 from searchapp.workers import die_with_parent
 
 _THREADS = 4
+_KEPT_BYTES = 2**24
 _FOLLOW_SECONDS = 2
 _ALLOCATIONS_A_COLLECTION = 20_000
 _MOST_REQUEST_BYTES = 2**20
@@ -71,6 +72,7 @@ def _answer(settings: Settings, listener: socket.socket) -> None:
     die_with_parent()
     app = create_app(settings)
     threading.Thread(target=_follow, args=(app.extensions["library"],), daemon=True).start()
+    bytearray(_KEPT_BYTES)  # having freed this much, glibc keeps what searches free, and they fault no pages in
     gc.freeze()  # else a search now and then stalls while every module is scanned for garbage
     gc.set_threshold(_ALLOCATIONS_A_COLLECTION)
     waitress.serve(

@@ -92,12 +92,21 @@ class TantivyReader(EngineReader):
         self._searcher = searcher
 
     def _few(self, query: Query) -> Numbers | None:
-        translated = _translate(query)
-        count = self._searcher.search(translated, 1, order_by_field="number").count  # type: ignore[attr-defined]
-        if count > _MOST_LISTED:
+        if (most := self._most_matches(query)) > _MOST_LISTED:
             return None
-        hits = self._searcher.search(translated, max(count, 1), count=False, order_by_field="number").hits
+        hits = self._searcher.search(_translate(query), max(most, 1), count=False, order_by_field="number").hits
         return np.array([number for number, _ in hits], dtype=np.int32)
+
+    def _most_matches(self, query: Query) -> int:
+        """An upper bound, from the dictionary alone."""
+        match query:
+            case Words(field, words):
+                return min(self._searcher.doc_freq(field, word) for word in words)
+            case Boolean(must, should) if must or should:
+                return min(map(self._most_matches, must)) if must else sum(map(self._most_matches, should))
+            case Boost(inner):
+                return self._most_matches(inner)
+        return self._searcher.num_docs
 
     def _top(self, query: Query, limit: int, among: list[int] | None) -> Ranked:
         translated = _translate(query)

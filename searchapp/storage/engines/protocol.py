@@ -23,6 +23,7 @@ _BITMAP = {
 _BITMAP_SPAN = 60_000 * WORD_BITS  # engines refuse more than 65,000 buckets
 MOST_RANKED = 10_000
 MOST_NAMED = 60_000
+_FEW_TO_NAME = 300  # cheaper to name than to search again, farther down
 _FETCHED_PER_NAMED = 20  # naming a document in a query costs about as much as fetching this many hits
 
 
@@ -74,7 +75,8 @@ class EngineReader(ABC):
         if not wanted:
             return Ranked.of((), ())
         fetch = min(2 * wanted, MOST_RANKED)
-        while fetch <= min(MOST_RANKED, max(1000, _FETCHED_PER_NAMED * allowed)):
+        farthest = fetch if allowed <= _FEW_TO_NAME else min(MOST_RANKED, _FETCHED_PER_NAMED * allowed)
+        while fetch <= farthest:
             top = self._top(query, fetch, None)
             kept = top.take((top.numbers < len(within)) & within.take(top.numbers, mode="clip"))
             if len(kept.numbers) >= wanted or len(top.numbers) < fetch:
