@@ -134,7 +134,7 @@ def whoosh_milliseconds(documents: list[dict], facets: dict[str, int], queries: 
         built = index.create_in(folder, schema)
         with built.writer(limitmb=1024) as writer:
             for document in documents:
-                tags = {field: " ".join(document[field]) for field in facets if field in document}
+                tags = {field: " ".join(document.get(field, "-")) for field in facets}  # it fails on an empty one
                 writer.add_document(id=document["id"], text=f"{document['title']}\n{document['text']}", **tags)
         parser, times = qparser.QueryParser("text", schema), []
         with built.searcher() as searcher:
