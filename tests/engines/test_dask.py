@@ -1,6 +1,8 @@
 """Indexing on a real Dask scheduler and real worker processes."""
 
+import os
 import signal
+import threading
 import time
 
 import pytest
@@ -32,16 +34,18 @@ def test_a_run_that_loses_a_worker_gives_the_same_documents_tags_and_vectors(
 ):
     [doomed], submit = running.add_workers(1), cluster.DaskPool.submit
 
-    def kill_once_both_are_tagging(pool, function, *arguments):
-        outcome = submit(pool, function, *arguments)
-        if function.__module__.startswith("searchapp.tagging") and running.all_are_busy():
-            kill(doomed)
-        return outcome
+    killing = threading.Timer(2, kill, [doomed])
 
-    monkeypatch.setattr(cluster.DaskPool, "submit", kill_once_both_are_tagging)
+    def kill_while_tagging(pool, function, *arguments):
+        if function.__module__.startswith("searchapp.tagging") and not killing.ident:
+            os.killpg(doomed.pid, signal.SIGSTOP)  # so that it still holds its items when it dies
+            killing.start()
+        return submit(pool, function, *arguments)
+
+    monkeypatch.setattr(cluster.DaskPool, "submit", kill_while_tagging)
     site = site_on("", tmp_path, dask_scheduler=running.address, meaning=True)
     build_demo(site.settings, Progress())
-    assert doomed.poll() == -signal.SIGKILL
+    assert doomed.wait(10) == -signal.SIGKILL
     assert contents(site.settings) == contents(built_demo.settings)
     assert not [*site.data.glob("dask-*"), *site.data.rglob("frozen-*")]
 
