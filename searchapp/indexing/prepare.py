@@ -58,7 +58,7 @@ def prepare(content: Content, location: Location, default_language: str, file_di
         reason=str(reason),
         detail=detail,
         digest=xxh3_128_hexdigest(f"{language}\0{title}\0{content.text}".encode()),
-        original=content_digest(content) if content.member else file_digest,
+        original=_original(content, location, file_digest),
         sketch=None if location.records else sketch(body),
         rule=0,
     )
@@ -68,6 +68,13 @@ def prepare(content: Content, location: Location, default_language: str, file_di
     tags = metadata_tags(document, folders, faceted)
     entry = _entry(document, content, body, body_words, name, fields)
     return Prepared(document, pack_details(content), content.text, entry, tags, list(fields))
+
+
+def _original(content: Content, location: Location, file_digest: str) -> str:
+    """What identical copies share. A member without text, such as an attached archive, says too little to compare."""
+    if location.records or (content.member and content.text):
+        return content_digest(content)
+    return "/".join((file_digest, *content.member))
 
 
 def _title_from_name(name: str) -> str:

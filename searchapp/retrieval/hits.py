@@ -10,6 +10,7 @@ from searchapp.records import Mask
 from searchapp.retrieval.ranking import ResultSet
 from searchapp.retrieval.request import Request
 from searchapp.retrieval.snippets import Highlighter
+from searchapp.retrieval.versions import Versions, newest_first
 from searchapp.retrieval.view import View
 from searchapp.storage.documents import Document
 from searchapp.storage.engines.protocol import Ranked
@@ -71,6 +72,7 @@ def ordered(view: View, request: Request, results: ResultSet, selected: Mask, li
     """The first hits. A longer list always starts with a shorter one, so pages neither repeat nor skip."""
     by_relevance = request.sort == "relevance" and results.rank
     leading = [number for number in results.leading if selected[number]] if request.sort == "relevance" else []
+    versions = Versions(view, results, selected) if by_relevance else None
     fetch = limit
     while True:
         ranked = (
@@ -78,7 +80,7 @@ def ordered(view: View, request: Request, results: ResultSet, selected: Mask, li
         )
         scored = list(map(Scored, ranked.numbers.tolist(), ranked.scores.tolist()))
         best = scored[0].score if scored else 0.0
-        first, later = _spread(view, leading, best, scored, selected if by_relevance else None)
+        first, later = _spread(view, leading, best, scored, versions)
         if len(first) >= limit or len(scored) < fetch:
             return (first + later)[:limit]
         fetch *= 4
@@ -91,7 +93,7 @@ def others(view: View, document: Document) -> tuple[list[Reference], list[Refere
         return [], []
     same, alike = ((group == group[number]) & (group != NO_GROUP) for group in (columns.copies, columns.versions))
     copies = [other for other in np.flatnonzero(same & view.readable).tolist() if other != number]
-    versions = [other for other in _newest_first(view, alike & ~same & view.readable) if other != number]
+    versions = [other for other in newest_first(view, alike & ~same & view.readable) if other != number]
     return _references(view, copies), _references(view, versions)
 
 
@@ -109,7 +111,7 @@ def _sorted(view: View, request: Request, selected: Mask, limit: int) -> Ranked:
 
 
 def _spread(
-    view: View, leading: list[int], best: float, scored: list[Scored], with_versions: Mask | None
+    view: View, leading: list[int], best: float, scored: list[Scored], versions: Versions | None
 ) -> tuple[list[Scored], list[Scored]]:
     """Fold copies. Of near-copies, the newest takes the place of the best, and the rest wait until the end."""
     columns = view.generation.columns
@@ -129,21 +131,14 @@ def _spread(
         seen_versions.add(int(columns.versions[number]))
     for hit in scored:
         version = int(columns.versions[hit.number])
-        if with_versions is None or version == NO_GROUP:
+        if versions is None or version == NO_GROUP:
             place(hit, first)
             continue
         if version not in seen_versions:
             seen_versions.add(version)
-            newest = _newest_first(view, with_versions & (columns.versions == version))[0]
-            is_as_new = columns.day[hit.number] == columns.day[newest]
-            place(hit if is_as_new else Scored(newest, hit.score), first)
+            place(Scored(versions.in_place_of(hit.number), hit.score), first)
         place(hit, later)
     return first, later
-
-
-def _newest_first(view: View, documents: Mask) -> list[int]:
-    columns, numbers = view.generation.columns, np.flatnonzero(documents)
-    return list(numbers[np.lexsort((columns.title_order[numbers], -columns.day[numbers]))].tolist())
 
 
 def _hit(view: View, results: ResultSet, highlighter: Highlighter, document: Document, scored: Scored) -> Hit:

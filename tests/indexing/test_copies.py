@@ -1,5 +1,9 @@
+import io
 import os
 import random
+import zipfile
+
+import pytest
 
 from tests.support import facet_of
 
@@ -34,3 +38,25 @@ def test_the_newest_near_copy_shows_first_and_the_others_last(site):
     assert [site.search("leave", mode="keyword", limit=1, offset=at).hits[0].id for at in range(4)] == [
         h.id for h in hits
     ]
+
+
+@pytest.mark.parametrize(
+    "query", ["Ruiz contract", "what does the contract of Ruiz say about pensions", "Ruiz OR contract"]
+)
+def test_a_newer_document_from_the_same_template_does_not_replace_the_one_asked_for(site, query):
+    for year, name in enumerate(["Ruiz", "Okafor", "Jensen"], 40):
+        site.write({f"{year}.txt": " ".join(["contract of", name, *POLICY])})
+        os.utime(site.drive / f"{year}.txt", (0, year * 365.25 * 86400))
+    site.index()
+    assert site.search(query).hits[0].name == "40.txt"
+    assert site.search("contract").hits[0].name == "42.txt"
+
+
+def test_different_archives_inside_others_are_no_copies(site):
+    def zipped(name, content):
+        with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+            archive.writestr(name, content)
+        return buffer.getvalue()
+
+    site.index({f"{word}.zip": zipped("inner.zip", zipped("a.txt", word)) for word in ("girders", "wages")})
+    assert site.search("type:zip").total == 4
