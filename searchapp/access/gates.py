@@ -56,6 +56,8 @@ class NamedGate:
         )
 
     def admits(self, reader: Reader) -> bool:
+        if not reader.name:  # a visitor to a public index
+            return False
         return EVERYONE in self.users or reader.name in self.users or not self.groups.isdisjoint(reader.groups)
 
     def spelled(self) -> list[object]:

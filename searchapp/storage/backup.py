@@ -34,6 +34,8 @@ def write_backup(settings: Settings, target: Path, progress: Progress, *, with_i
     """With the index, only for the holder of the writers' lock. A target that is a folder gets a dated file."""
     if target.is_dir():
         target /= f"searchapp-{datetime.datetime.now():%Y%m%d-%H%M%S}.zip"
+    elif target.suffix.lower() != ".zip":  # else a folder that is missing would become one file, overwritten nightly
+        raise SearchappError(f"{target} is not a folder. Create it, or name a file that ends in .zip.")
     _check_target(settings, target)
     files = _made_by_people(settings)
     if with_index and (build := Builds(settings).current()):

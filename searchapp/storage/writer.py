@@ -24,7 +24,7 @@ from searchapp.storage.engines import open_engine
 from searchapp.storage.engines.protocol import EngineWriter
 from searchapp.storage.engines.queries import Entry
 from searchapp.storage.generation import keep_only_generation
-from searchapp.storage.tag_writer import TagWriter
+from searchapp.storage.tag_writer import TEXT_LAYER, TagWriter
 
 METADATA_LAYER = "metadata"
 _DERIVED_TABLES = ("mentions", "statements", "vectors")
@@ -82,6 +82,8 @@ class Writer:
             self.sql.executemany("INSERT INTO pending VALUES (?, ?)", [(stage.value, number) for stage in Stage])
         if previous:
             self.remove([previous.number])
+        if previous and previous.rule != self.tags.name_id(rule):
+            self._drop_outdated_tags(number)
         row = (number, *prepared.document[1:-2], self.tags.name_id(rule), previous.prominence if previous else 0)
         self.sql.execute(_INSERT_DOCUMENT, row)
         self.sql.execute("INSERT INTO contents VALUES (?, ?, ?)", (number, prepared.details, prepared.text))
@@ -100,6 +102,7 @@ class Writer:
     def set_rule(self, document: Document, rule: str) -> None:
         if (rule_id := self.tags.name_id(rule)) != document.rule:
             self.sql.execute("UPDATE documents SET rule = ? WHERE number = ?", (rule_id, document.number))
+            self._drop_outdated_tags(document.number)
 
     def set_vectors(self, number: int, starts: Sequence[int], vectors: NDArray[np.float32]) -> None:
         row = number, np.array(starts, np.int32).tobytes(), vectors.astype(np.float16).tobytes()
@@ -153,6 +156,15 @@ class Writer:
     def _hand_over(self, old: int, new: int, tables: Iterable[str]) -> None:
         for table in tables:
             self.sql.execute(f"UPDATE {table} SET number = ? WHERE number = ?", (new, old))
+
+    def _drop_outdated_tags(self, number: int) -> None:
+        """For a document whose readers change: the tags of its earlier text are not for the new ones."""
+        waits_for = self.catalogue.column(f"SELECT stage FROM pending WHERE {_WAITING}", number)
+        if Stage.TAGS in waits_for:
+            self.sql.execute("DELETE FROM layers WHERE number = ? AND layer = ?", (number, TEXT_LAYER))
+        if Stage.LABELS in waits_for:
+            others = "DELETE FROM layers WHERE number = ? AND layer NOT IN (?, ?)"
+            self.sql.execute(others, (number, METADATA_LAYER, TEXT_LAYER))
 
     def _purge(self, engine: EngineWriter) -> None:
         if retired := self.catalogue.column("SELECT number FROM retired"):

@@ -109,3 +109,9 @@ def test_a_backup_overwrites_nothing_else_and_is_never_indexed(office):
     for target in office.root / "thesis.zip", office.drive / "b.zip", office.data / "b.zip", office.root / "no/b.zip":
         assert office.cli("backup", target).exit_code == 1
     assert (office.root / "thesis.zip").read_text() == "precious"
+
+
+def test_a_missing_folder_does_not_become_one_backup_that_each_next_overwrites(office, tmp_path):
+    result = office.cli("backup", tmp_path / "nightly")
+    assert result.exit_code == 1 and "not a folder" in result.output
+    assert not (tmp_path / "nightly").exists()

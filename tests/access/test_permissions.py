@@ -13,7 +13,7 @@ from searchapp.access.sessions import Vouched
 from searchapp.errors import SearchappError
 from searchapp.records import Reader
 from searchapp.retrieval.status import HIDDEN, status
-from tests.access.office import Office, needs_root, open_office
+from tests.access.office import Office, names_found, needs_root, open_office
 from tests.support import nodes_of
 
 ANYONE = Reader("eve", uid=60099)
@@ -217,3 +217,25 @@ def test_why_says_what_keeps_a_file_out_of_the_index(office):
         "menu.txt": "permissions have changed",
     }.items():
         assert cause in office.cli("why", office.drive / name).output
+
+
+@pytest.mark.parametrize("in_two_runs", [False, True])
+def test_a_redacted_file_that_is_opened_loses_its_old_tags_at_once(office, in_two_runs):
+    office.write({"case.txt": "Ms Ana Ruiz paid $250,000 for a house in Toronto."})
+    office.restrict("case.txt", 0o600)
+    office.reindex(until="tags")
+    assert office.found(filters=("entity:ana-ruiz",)) == ["case.txt"]
+    office.write({"case.txt": "Someone paid."})
+    if in_two_runs:
+        office.reindex()
+    office.restrict("case.txt", 0o644)
+    office.reindex()
+    results = office.search("paid", reader=ANYONE)
+    assert results.total == 1
+    assert {facet.name for facet in results.facets if facet.nodes} <= {"folder", "type", "date", "language"}
+
+
+def test_everyone_who_can_sign_in_is_no_visitor(office):
+    office.configure(f'public = true\n[readers]\n"{office.drive}/menu.txt" = ["*"]')
+    office.reindex()
+    assert names_found(office.client()) == ["pay.txt"]
