@@ -12,6 +12,7 @@ from pydantic import (
     Field,
     IPvAnyNetwork,
     NonNegativeInt,
+    PositiveFloat,
     PositiveInt,
     SecretStr,
     ValidationError,
@@ -33,6 +34,7 @@ class Settings(BaseSettings):
     workers: PositiveInt = Field(default_factory=lambda: os.cpu_count() or 1)
     exclude: tuple[str, ...] = ()
 
+    recheck_minutes: PositiveFloat = 10
     max_file_mb: PositiveInt = 1024
     max_expanded_mb: PositiveInt = 4096
     max_archive_depth: PositiveInt = 8

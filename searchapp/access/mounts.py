@@ -1,7 +1,8 @@
-"""Which file systems show their real permissions."""
+"""What is mounted, and which file systems show their real permissions."""
 
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from searchapp.access.gates import UnknownGate
@@ -22,12 +23,20 @@ def doubt_about(path: bytes) -> UnknownGate | None:
     return UnknownGate(f"the file system ({kind}) does not show the real permissions", mount)
 
 
+def mount_points() -> set[bytes]:
+    return {mount for mount, _, _ in _mounts()}
+
+
 def _mount_of(path: bytes) -> tuple[str, str, str]:
     found = b"/", b"unknown", b""
-    for line in MOUNT_TABLE.read_bytes().splitlines() if MOUNT_TABLE.exists() else ():
-        _, escaped, kind, options, *_ = line.split(b" ")
-        mount = re.sub(rb"\\([0-7]{3})", lambda code: bytes([int(code[1], 8)]), escaped)
+    for mount, kind, options in _mounts():
         # Of two mounts on one folder, the later covers the earlier.
         if len(mount) >= len(found[0]) and os.path.commonpath([mount, path]) == mount:
             found = mount, kind, options
     return found[0].decode(errors="replace"), found[1].decode(), found[2].decode(errors="replace")
+
+
+def _mounts() -> Iterator[tuple[bytes, bytes, bytes]]:
+    for line in MOUNT_TABLE.read_bytes().splitlines() if MOUNT_TABLE.exists() else ():
+        _, escaped, kind, options, *_ = line.split(b" ")
+        yield re.sub(rb"\\([0-7]{3})", lambda code: bytes([int(code[1], 8)]), escaped), kind, options

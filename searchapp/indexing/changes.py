@@ -93,6 +93,10 @@ def find_changes(
         changes.skipped |= walk.skipped
     progress.report("Looking for files", len(seen), len(seen))
 
+    roots = tuple(source.path.rstrip("/") + "/" for source in sources)
+    for mount in (os.fsencode(one) for one in catalogue.state("mounts", []) if one.startswith(roots)):
+        if not any(path.startswith(mount + b"/") for path in seen):
+            blind.setdefault(mount, None)
     changes.vanished = set(unseen)
     for folder, error in blind.items():
         kept = [path for path in changes.vanished if path == folder or path.startswith(folder + b"/")]

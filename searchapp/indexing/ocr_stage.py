@@ -15,7 +15,7 @@ _SCANS = """SELECT path, trail, stamp FROM files JOIN documents USING (id)
 
 
 def read_scans(run: Run) -> None:
-    scans = run.writer.sql.execute(_SCANS, (Reason.NEEDS_OCR,)).fetchall()
+    scans = [row for row in run.writer.sql.execute(_SCANS, (Reason.NEEDS_OCR,)) if row[0] not in run.scans_tried]
     if not scans or not ocr.is_installed():
         return
     jobs = [
@@ -23,12 +23,11 @@ def read_scans(run: Run) -> None:
     ]
     readings = read_files(jobs, run.settings, run.workers, ocr=True)
     for job, reading in run.progress.track(readings, "Reading scans", len(jobs)):
+        run.scans_tried.add(job.location.path)
         known = known_file(run.catalogue, job.location.path)
         if not isinstance(reading, Reading):
             run.failures.append(f"{shown_path(job.location.path)}: OCR failed. {reading} Exclude or split the file.")
-        elif (
-            known and reading.documents and reading.digest == known.digest
-        ):  # else it changed, and the next run sees it
+        elif known and reading.documents and reading.digest == known.digest:  # else the next run sees its change
             replace_documents(run, known.path, known.id, reading.documents)
             run.checkpoint()
     run.publish()

@@ -1,6 +1,8 @@
 """A run's hold on the index: the lock, the writer and the workers."""
 
+import math
 import sqlite3
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
@@ -48,6 +50,10 @@ class IndexedCorpus:
         return np.flatnonzero(self._generation.engine.match(query, self._generation.columns.live)).astype(np.int32)
 
 
+class RecheckDue(Exception):
+    """Ends a slow stage at a point from which it can resume."""
+
+
 @dataclass
 class Run:
     settings: Settings
@@ -56,6 +62,8 @@ class Run:
     progress: Progress
     failures: list[str] = field(default_factory=list)
     """What the run could not do, though it went on."""
+    scans_tried: set[bytes] = field(default_factory=set)
+    recheck_at: float = math.inf
 
     def __post_init__(self) -> None:
         self.catalogue = self.writer.catalogue
@@ -69,10 +77,15 @@ class Run:
         if not (builds := Builds(self.settings)).current():
             builds.switch(self.writer.build)
 
+    def is_checkpoint_due(self) -> bool:
+        return self.writer.is_checkpoint_due() or time.monotonic() > self.recheck_at
+
     def checkpoint(self) -> None:
         """Publish now and then, so that people see the work so far and an interruption loses little."""
-        if self.writer.is_checkpoint_due():
+        if self.is_checkpoint_due():
             self.publish()
+            if time.monotonic() > self.recheck_at:
+                raise RecheckDue
 
 
 @contextmanager

@@ -22,7 +22,7 @@ def update_tags(run: Run) -> None:
 
     collect_seldom()
     tagger = Tagger(run.writer.build / "lexicon", run.settings, run.workers, run.progress)
-    version = tagger.learn(run.corpus, pending)
+    version = tagger.learn(run.corpus, pending, run.checkpoint)
     run.writer.request(Stage.TAGS, tagger.outdated(run.corpus, run.catalogue.state("tagged_by", {}).get("lexicon", 0)))
     run.writer.set_state("tagged_by", {"lexicon": version, "rules": rules})
 
@@ -30,9 +30,9 @@ def update_tags(run: Run) -> None:
     for number, tagging in run.progress.track(tagger.tag(run.corpus, numbers), "Tagging", len(numbers)):
         run.writer.tags.set_tagging(number, tagging)
         run.writer.finish(Stage.TAGS, number)
-        if run.writer.is_checkpoint_due() and number != numbers[-1]:
+        if run.is_checkpoint_due() and number != numbers[-1]:
             _describe(run, tagger, "facet = ''")
-            run.publish()
+            run.checkpoint()
     _describe(run, tagger, " OR ".join(f"key GLOB '{start}*'" for start in _TAGGER_KEYS))
     run.publish()
 

@@ -1,9 +1,11 @@
 """The first stage: text and metadata."""
 
+import os
 import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
 
+from searchapp.access.mounts import mount_points
 from searchapp.content.sources import Sources
 from searchapp.errors import SearchappError, UnavailableError
 from searchapp.indexing.changes import Changes, Moves, find_changes
@@ -23,6 +25,7 @@ def update_text(run: Run, *, confirm_removal: bool) -> None:
     changes = _changes(run, run.catalogue, confirm_removal)
     problems = list(changes.problems())
     _hide_what_was_locked(run, changes)
+    _remember_mounts(run, changes)
 
     changed = [found for _, found in sorted(changes.changed.items())]
     update_files(run, [found for found in changed if not found.source.records], Moves(run.catalogue, changes.vanished))
@@ -82,6 +85,14 @@ def _hide_what_was_locked(run: Run, changes: Changes) -> None:
             run.writer.sql.execute("UPDATE files SET place = '' WHERE path = ? AND place != ''", (path,))
             for document in run.catalogue.documents_of(path):
                 run.writer.set_rule(document, run.permissions.of_file(path))
+
+
+def _remember_mounts(run: Run, changes: Changes) -> None:
+    """Those inside sources. When one is empty, it has more likely failed than been cleared."""
+    sources = tuple(source.path.rstrip("/") + "/" for source in Sources(run.settings).all())
+    known = set(run.catalogue.state("mounts", [])).intersection(map(os.fsdecode, changes.out_of_sight))
+    mounted = (mount for mount in map(os.fsdecode, mount_points()) if mount.startswith(sources))
+    run.writer.set_state("mounts", sorted(known.union(mounted)))
 
 
 def _retry_if_limits_changed(run: Run) -> None:

@@ -1,6 +1,6 @@
 """Learn once, match everywhere: what the indexer calls to tag documents. docs/tagging.md explains the method."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
 
@@ -33,7 +33,7 @@ class Tagger:
         self._folder, self._settings, self._workers, self._progress = folder, settings, workers, progress
         self._rules = rules_digest(settings)
 
-    def learn(self, corpus: Corpus, pending: list[int]) -> int:
+    def learn(self, corpus: Corpus, pending: list[int], after_batch: Callable[[], None] = lambda: None) -> int:
         """Learns from new and changed documents, given in order of id. Returns the lexicon's version."""
         with closing(Lexicon(self._folder)) as lexicon:
             if lexicon.state.learned_under != (digest := learning_digest(self._settings)):
@@ -45,6 +45,7 @@ class Tagger:
                 self._note_languages(batch, lexicon)
                 learn_batch(batch, lexicon, self._setup(lexicon), self._workers)
                 lexicon.commit()
+                after_batch()
             settle(lexicon, self._setup(lexicon))
             lexicon.state.incomplete = False
             lexicon.commit()

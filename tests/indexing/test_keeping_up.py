@@ -6,6 +6,7 @@ import zipfile
 
 import pytest
 
+from searchapp.access import mounts
 from searchapp.content.sources import Sources
 from searchapp.indexing import reading
 from searchapp.indexing.lock import BusyError, writers_lock
@@ -278,3 +279,38 @@ def test_an_updated_index_equals_a_fresh_one(site, seed):
 def test_folders_that_divide_nothing_are_skipped(site):
     site.index({"a/b/x/1.txt": "one", "a/b/y/2.txt": "two"})
     assert [node.label for node in facet_of(site.search(), "folder").nodes] == ["x", "y"]
+
+
+def test_a_failed_mount_inside_a_source_keeps_its_documents(site, monkeypatch):
+    table = site.root / "mounts"
+    monkeypatch.setattr(mounts, "MOUNT_TABLE", table)
+    table.write_text(f"/dev/sda / ext4 rw 0 0\n/dev/sdb {site.drive}/hr ext4 rw 0 0\n")
+    site.index({"a.txt": "apples", "hr/b.txt": "apples too", "inbox/c.txt": "more apples"})
+    table.write_text("/dev/sda / ext4 rw 0 0\n")
+    for name in "hr/b.txt", "inbox/c.txt":
+        (site.drive / name).unlink()
+    for _ in range(2):
+        [failure] = site.reindex()
+        assert "failed mount" in failure
+        assert site.found("apples") == ["a.txt", "b.txt"]
+    assert site.reindex(confirm_removal=True) == site.reindex() == []
+    assert site.found("apples") == ["a.txt"]
+
+
+@pytest.mark.parametrize("full", [False, True])
+def test_a_long_run_sees_deletions_and_ends_with_every_tag(tmp_path, full):
+    site = Site(tmp_path, "workers = 1\nrecheck_minutes = 1e-9\n")
+    site.index({f"{number}.txt": f"Dr Ana Ruiz picked {number} apples in Canada." for number in range(4)})
+    seen = []
+
+    class Deleting(Progress):
+        def report(self, step, done, total):
+            if step == "Tagging":
+                (site.drive / "3.txt").unlink(missing_ok=True)
+            if step == "Learning meanings":
+                seen.append(site.search("apples").total)
+
+    assert reindex(site.settings, Deleting(), full=full) == []
+    assert set(seen) == {3}
+    assert not any(status(site.settings).waiting.values())
+    assert site.search(filters=("entity:ana-ruiz",)).total == 3
