@@ -34,6 +34,7 @@ _SEPARATORS = string.punctuation.translate(dict.fromkeys(b".'+#_"))  # those tha
 _PLAINER = bytes.maketrans(
     (string.ascii_uppercase + _SEPARATORS).encode(), (string.ascii_lowercase + " " * len(_SEPARATORS)).encode()
 )
+_FRENCH_FEMININE = regex.compile(r"(?<=..e|..ier)es?$")  # the stemmer knows these endings only with their accents
 _LONGEST_WORD = 100
 _REMEMBERED_CHUNKS = 500_000
 _LANGUAGE_SAMPLE = 1500
@@ -152,4 +153,5 @@ def _stems(language: str) -> _Chunks:
     if language not in _STEMMERS:
         return _words
     stemmer = Stemmer.Stemmer(language, 0)
-    return _Chunks(lambda chunk: [stemmer.stemWord(word) or word for word in _words[chunk].split()])
+    stem = stemmer.stemWord if language != "fr" else lambda word: stemmer.stemWord(_FRENCH_FEMININE.sub("", word))
+    return _Chunks(lambda chunk: [stem(word) or word for word in _words[chunk].split()])

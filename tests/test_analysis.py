@@ -41,3 +41,8 @@ def test_highlighting_sees_the_words_that_are_indexed(text):
 def test_a_list_of_names_has_no_language_of_its_own():
     names = "Rossi Bianchi Romano Colombo Ricci Marino Greco Bruno Gallo Conti De Luca Costa"
     assert detect_language(names, "en") == "en"
+
+
+@pytest.mark.parametrize("forms", ["employé employée employees employés", "financier financière financieres"])
+def test_french_genders_share_a_stem(forms):
+    assert len(set(stems(forms, "fr"))) == 1

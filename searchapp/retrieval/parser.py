@@ -24,6 +24,7 @@ _MOST_SLOP = 50
 _NOT = r'(?:(?<=[\s(])|^)(?:NOT(?=[\s(])|-(?=[\w"(\[]))'
 _RANGE = re.compile(r"([\[{])\s*(\S*?)\s*\b(?:TO|to)\b\s*(\S*?)\s*([\]}])")
 _COMPARISON = re.compile(r"([<>])(=?)([-+$€£]?\d[-\d.,/%]*)")
+_ELIDED = re.compile(r"(?i)^([cdjlmnst]|\w*qu)['’](?=[^\W\d]{2})")  # the French l'eau asks for eau
 _FUZZY = re.compile(r"(.+)~(\d?)")
 _SYNTAX = re.compile(r'["(\[:]|(?<!\S)-|\b(AND|OR|NOT)\b')
 _QUOTES = str.maketrans("“”„«»", '"""""')
@@ -122,6 +123,7 @@ def _word(text: str, field: str) -> Tree | None:
     if field and re.fullmatch(r"[-\d.]*\.\.[-\d.]*", text) and words(text):
         low, _, high = text.partition("..")
         return tree.Range(field, low, high)
+    text = _ELIDED.sub("", text)
     if text.endswith("*") and words(text):
         return tree.Prefix(text.rstrip("*"), field)
     # A code is never bent into another.

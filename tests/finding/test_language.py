@@ -149,3 +149,9 @@ def test_a_context_query_adds_linked_documents_that_have_neither_phrase(built_de
     related = [hit for hit in hits if hit.related]
     assert {hit.name for hit in related} - set(built_demo.found("chlorine OR safety"))
     assert all(hit.linked_by for hit in related)
+
+
+def test_an_elided_french_article_is_no_part_of_the_word(site):
+    site.index({"a.txt": "un approvisionnement", "b.txt": "l'approvisionnement"})
+    assert site.found("l’approvisionnement") == ["a.txt", "b.txt"]
+    assert site.found('"l\'approvisionnement"') == ["b.txt"]
