@@ -2,13 +2,17 @@
 
 import datetime
 import json
+import os
 import re
-from pathlib import PurePosixPath
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from xxhash import xxh3_128_hexdigest
 
 from searchapp.analysis import detect_language, field_name, slug, stemmed, stems_and_vocabulary, vocabulary, words
+from searchapp.content.rows import is_json_lines
 from searchapp.indexing.metadata import metadata_tags
 from searchapp.records import Content
 from searchapp.storage.catalogue import pack_details
@@ -91,7 +95,7 @@ def _entry(
     built_in = [("author", document.author), ("path", document.trail)]
     values = [(field, value) for field, values in fields.items() for value in values] + built_in
     unstemmed = [*values, *(("title", title) for title in titles), *(("name", name) for name in names)]
-    subjects = [] if document.record else [value for field in _SUBJECT_FIELDS for value in fields.get(field, ())]
+    subjects = [value for field in _searched_fields(document, fields) for value in fields.get(field, ())]
     return Entry(
         text=[*title_stems, *name_stems, body, *(stemmed(value, language) for value in subjects)],
         title=title_stems,
@@ -100,6 +104,18 @@ def _entry(
         words=[body_words, *map(vocabulary, (*titles, *names, *subjects))],
         field_words=[f"={language}", *(_prefixed(field, words(value)) for field, value in unstemmed), _extension(name)],
     )
+
+
+def _searched_fields(document: Document, fields: dict[str, list[str]]) -> Iterable[str]:
+    """Those that a bare word searches. People expect to find a table's row by any of its cells."""
+    if not document.record:
+        return _SUBJECT_FIELDS
+    return () if _is_json_lines(document.file) else (field for field in fields if field != "labels")
+
+
+@cache
+def _is_json_lines(file: bytes) -> bool:
+    return is_json_lines(Path(os.fsdecode(file)))
 
 
 def _prefixed(field: str, tokens: list[str]) -> str:

@@ -80,3 +80,13 @@ def test_a_files_keywords_and_description_are_searched_and_prose_is_no_facet(sit
     site.index({f"{n}.md": f"---\nsubtitle: All about pears\nkeywords: quince\n---\nApples {n}" for n in range(9)})
     assert site.search("pears quince").total == 9
     assert "subtitle" not in {facet.name for facet in site.search().facets}
+
+
+def test_a_bare_word_finds_any_cell_of_a_table(site):
+    table = site.root / "tickets.csv"
+    table.write_text(
+        "id,Ticket,Subject,Description,Customer,readers\na,T-1,Leak,Wet floor,Globex,ana\nb,T-2,Leak,Wet,Initech,ana\n"
+    )
+    Sources(site.settings).add([table], records=True)
+    site.reindex()
+    assert [site.found(query) for query in ("globex leak", "T-2", "ana")] == [["a"], ["b"], []]
