@@ -113,9 +113,15 @@ class Moves:
         self._catalogue = catalogue
         self._left = {path: known for path in sorted(vanished) if (known := known_file(catalogue, path))}
         self._by_inode = {Stamp.parse(known.stamp).inode: known for known in self._left.values()}
+        self._by_id = {known.id: known for known in self._left.values() if known.id}
         self._by_digest: dict[str, list[KnownFile]] = {}
         for known in self._left.values():
             self._by_digest.setdefault(known.digest, []).append(known)
+
+    def by_id(self, file_id: str) -> KnownFile | None:
+        """For a move that another build has seen already."""
+        known = self._by_id.get(file_id)
+        return self._left.pop(known.path, None) if known else None
 
     def by_inode(self, found: FoundFile) -> KnownFile | None:
         """Inodes get reused, so the name, or the size and time, must agree too."""

@@ -15,7 +15,7 @@ from searchapp.workers import WorkerLostError
 
 
 def update_files(run: Run, changed: list[FoundFile], moves: Moves) -> None:
-    origins = {found.path: known_file(run.catalogue, found.path) or moves.by_inode(found) for found in changed}
+    origins = {found.path: _origin(run, found, moves) for found in changed}
     to_read: dict[bytes, FoundFile] = {}
     for found in changed:
         origin = origins[found.path]
@@ -53,6 +53,11 @@ def replace_documents(run: Run, path: bytes, file_id: str, documents: list[Prepa
 def remember_file(run: Run, file: KnownFile) -> None:
     if known_file(run.catalogue, file.path) != file:
         run.writer.sql.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?)", file)
+
+
+def _origin(run: Run, found: FoundFile, moves: Moves) -> KnownFile | None:
+    known = known_file(run.catalogue, found.path)
+    return known or moves.by_id(run.identities.recorded(found.path)) or moves.by_inode(found)
 
 
 def _job(found: FoundFile, origin: KnownFile | None) -> Job:

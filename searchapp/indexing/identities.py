@@ -20,8 +20,12 @@ class Identities:
         self._file = KeptFile(settings.data / "identities.json", version=1)
         self._is_changed = False
 
+    def recorded(self, path: bytes) -> str:
+        """Empty unless it is one of the exceptions."""
+        return self._by_path.get(os.fsdecode(path), "")
+
     def of_new_file(self, path: bytes, is_taken: Callable[[str], bool]) -> str:
-        if (kept := self._by_path.get(os.fsdecode(path))) and not is_taken(kept):
+        if (kept := self.recorded(path)) and not is_taken(kept):
             return kept
         ids = (xxh3_64_hexdigest(path, seed) for seed in count())
         return self.assign(path, next(one for one in ids if one not in self._reserved and not is_taken(one)))

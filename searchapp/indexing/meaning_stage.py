@@ -36,10 +36,11 @@ def update_meaning(run: Run) -> None:
         run.writer.finish(Stage.MEANING, number)
         run.checkpoint()
     run.publish()
+    run.break_for_recheck()
 
 
 def _cut(run: Run, numbers: list[int]) -> Iterator[tuple[int, list[Passage]]]:
-    for number in numbers:
+    for number in run.until_recheck(numbers):
         [document] = run.catalogue.documents([number])
         content = run.catalogue.content(document)
         yield number, passages(document.title, content.text, content.sections)

@@ -21,7 +21,7 @@ def read_scans(run: Run) -> None:
     jobs = [
         Job(Location(path, trail, False, modified_on(stamp)), Stamp.parse(stamp).size) for path, trail, stamp in scans
     ]
-    readings = read_files(jobs, run.settings, run.workers, ocr=True)
+    readings = read_files(run.until_recheck(jobs), run.settings, run.workers, ocr=True)
     for job, reading in run.progress.track(readings, "Reading scans", len(jobs)):
         run.scans_tried.add(job.location.path)
         known = known_file(run.catalogue, job.location.path)
@@ -31,3 +31,4 @@ def read_scans(run: Run) -> None:
             replace_documents(run, known.path, known.id, reading.documents)
             run.checkpoint()
     run.publish()
+    run.break_for_recheck()

@@ -37,21 +37,23 @@ def reindex(
         raise NoIndexError(settings)
     with open_run(settings, progress or Progress(), beside=full) as run:
         replaced = builds.current() if full else None
-        while not _complete(replace(run), until, replaced, confirm_removal):
+        if replaced:
+            check_rebuild(run, replaced, confirm_removal=confirm_removal)
+        update_text(run, confirm_removal=confirm_removal)
+        if replaced:
+            check_nothing_lost(run, replaced, confirm_removal=confirm_removal)
+        while not _run_slow_stages(run, until):
             if replaced:
                 _keep_fresh(run, replaced)
+            run = replace(run)  # without what it remembered of permissions and ids
+            update_text(run, confirm_removal=False)  # what goes missing now was never confirmed
         if replaced:
             builds.switch(run.writer.build)
         return list(dict.fromkeys(run.failures))
 
 
-def _complete(run: Run, until: Until, replaced: Path | None, confirm_removal: bool) -> bool:
-    """False if it broke off. The slow stages can take days, and a deleted or newly closed file must not wait."""
-    if replaced:
-        check_rebuild(run, replaced, confirm_removal=confirm_removal)
-    update_text(run, confirm_removal=confirm_removal)
-    if replaced:
-        check_nothing_lost(run, replaced, confirm_removal=confirm_removal)
+def _run_slow_stages(run: Run, until: Until) -> bool:
+    """False if they broke off. They can take days, and a deleted or newly closed file must not wait."""
     run.recheck_at = time.monotonic() + 60 * run.settings.recheck_minutes
     try:
         if until != "text":

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
@@ -25,6 +26,8 @@ from searchapp.storage.engines.queries import Boolean, Words
 from searchapp.storage.generation import Generation
 from searchapp.storage.writer import Writer
 from searchapp.workers import Workers
+
+Item = TypeVar("Item")
 
 
 class IndexedCorpus:
@@ -77,15 +80,21 @@ class Run:
         if not (builds := Builds(self.settings)).current():
             builds.switch(self.writer.build)
 
-    def is_checkpoint_due(self) -> bool:
-        return self.writer.is_checkpoint_due() or time.monotonic() > self.recheck_at
-
     def checkpoint(self) -> None:
         """Publish now and then, so that people see the work so far and an interruption loses little."""
-        if self.is_checkpoint_due():
+        if self.writer.is_checkpoint_due():
             self.publish()
+
+    def until_recheck(self, items: Iterable[Item]) -> Iterator[Item]:
+        """At least one. The stage finishes those that it was given, publishes, and calls `break_for_recheck`."""
+        for item in items:
+            yield item
             if time.monotonic() > self.recheck_at:
-                raise RecheckDue
+                return
+
+    def break_for_recheck(self) -> None:
+        if time.monotonic() > self.recheck_at:
+            raise RecheckDue
 
 
 @contextmanager

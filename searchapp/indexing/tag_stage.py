@@ -22,19 +22,21 @@ def update_tags(run: Run) -> None:
 
     collect_seldom()
     tagger = Tagger(run.writer.build / "lexicon", run.settings, run.workers, run.progress)
-    version = tagger.learn(run.corpus, pending, run.checkpoint)
+    version = tagger.learn(run.corpus, pending, run.break_for_recheck)
     run.writer.request(Stage.TAGS, tagger.outdated(run.corpus, run.catalogue.state("tagged_by", {}).get("lexicon", 0)))
     run.writer.set_state("tagged_by", {"lexicon": version, "rules": rules})
 
     numbers = run.catalogue.pending(Stage.TAGS)
-    for number, tagging in run.progress.track(tagger.tag(run.corpus, numbers), "Tagging", len(numbers)):
+    taggings = tagger.tag(run.corpus, run.until_recheck(numbers))
+    for number, tagging in run.progress.track(taggings, "Tagging", len(numbers)):
         run.writer.tags.set_tagging(number, tagging)
         run.writer.finish(Stage.TAGS, number)
-        if run.is_checkpoint_due() and number != numbers[-1]:
+        if run.writer.is_checkpoint_due() and number != numbers[-1]:
             _describe(run, tagger, "facet = ''")
-            run.checkpoint()
+            run.publish()
     _describe(run, tagger, " OR ".join(f"key GLOB '{start}*'" for start in _TAGGER_KEYS))
     run.publish()
+    run.break_for_recheck()
 
 
 def _describe(run: Run, tagger: "Tagger", condition: str) -> None:

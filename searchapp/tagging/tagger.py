@@ -60,7 +60,7 @@ class Tagger:
             phrases = {phrase for language, key in changed for phrase in _wordings(lexicon, language, key)}
         return sorted({int(number) for phrase in phrases for number in corpus.holding(phrase)})
 
-    def tag(self, corpus: Corpus, numbers: list[int]) -> Iterator[tuple[int, Tagging]]:
+    def tag(self, corpus: Corpus, numbers: Iterable[int]) -> Iterator[tuple[int, Tagging]]:
         with closing(Lexicon(self._folder)) as lexicon, for_workers(self._folder, self._settings) as folder:
             setup = self._setup(lexicon)
             shares = groups(corpus.texts(numbers), lambda text: len(text.content) + 200, _TASK_CHARACTERS)

@@ -314,3 +314,36 @@ def test_a_long_run_sees_deletions_and_ends_with_every_tag(tmp_path, full):
     assert set(seen) == {3}
     assert not any(status(site.settings).waiting.values())
     assert site.search(filters=("entity:ana-ruiz",)).total == 3
+
+
+@pytest.mark.parametrize("full", [False, True])
+def test_confirming_a_removal_does_not_cover_a_mount_that_fails_later(tmp_path, full):
+    site = Site(tmp_path, "meaning = false\nworkers = 1\nrecheck_minutes = 1e-9\n")
+    site.index({"a.txt": "apples", "b.txt": "more apples"})
+
+    class Failing(Progress):
+        def report(self, step, done, total):
+            if step == "Tagging":
+                shutil.rmtree(site.drive, ignore_errors=True)
+
+    [failure] = reindex(site.settings, Failing(), full=full, confirm_removal=True)
+    assert "stay indexed" in failure
+    assert site.found("apples") == ["a.txt", "b.txt"]
+
+
+def test_a_resumed_rebuild_keeps_the_id_of_a_file_that_moved_and_changed_meanwhile(site):
+    site.index({"a.txt": "apples"})
+    before = only_id(site, "apples")
+
+    class Stopping(Progress):
+        def report(self, step, done, total):
+            if step.startswith("Learning"):
+                raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        reindex(site.settings, Stopping(), full=True)
+    (site.drive / "a.txt").rename(site.drive / "b.txt")
+    site.reindex()
+    site.index({"b.txt": "apples and pears"})
+    site.reindex(full=True)
+    assert only_id(site, "apples") == before
