@@ -1,6 +1,5 @@
 """Categories with default settings, through `train` and `classify`, beside a plain tf-idf LinearSVC."""
 
-import gzip
 import random
 import sys
 import tempfile
@@ -12,6 +11,7 @@ import numpy as np
 import orjson
 from click.testing import CliRunner
 
+from benchmarks.harness import read_corpus
 from searchapp.cli import main as searchapp
 from searchapp.tagging.categories.measures import measure
 from searchapp.tagging.categories.peers import PLAIN, judge_by_peers
@@ -23,8 +23,7 @@ FEW = 10
 
 def read(path: Path) -> list[Record]:
     """With ids of our own, since those of 20 Newsgroups give the label away."""
-    with gzip.open(path) as lines:
-        return [orjson.loads(line) | {"id": f"{path.name[:2]}{number}"} for number, line in enumerate(lines)]
+    return [record | {"id": f"{path.name[:2]}{number}"} for number, record in enumerate(read_corpus(path))]
 
 
 def write(path: Path, records: list[Record], *, labels: bool) -> str:

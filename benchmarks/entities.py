@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 import orjson
 
-from benchmarks.harness import output
-from benchmarks.tagged import english_pipeline, records
+from benchmarks.harness import output, read_corpus
+from benchmarks.tagged import english_pipeline
 from searchapp.records import OWNER
 from searchapp.retrieval.documents import show
 from searchapp.retrieval.library import Library
@@ -23,10 +23,10 @@ Found = set[tuple[str, str, str]]
 @click.argument("data_sets", type=Path)
 def main(data_sets: Path) -> None:
     file = data_sets / "wikigold" / "docs.jsonl.gz"
-    texts = {record["id"]: record["text"] for record in records(file)}
+    texts = {record["id"]: record["text"] for record in read_corpus(file)}
     gold = _normal(
         (record["id"], record["text"][entity["start"] : entity["end"]], entity["type"])
-        for record in records(file)
+        for record in read_corpus(file)
         for entity in record["entities"]
     )
     plain = _normal(

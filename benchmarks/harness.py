@@ -52,9 +52,15 @@ class Client:
         return 1000 * (time.perf_counter() - started)
 
 
+def read_corpus(file: Path) -> list[dict]:
+    """JSON Lines, compressed or not."""
+    with (gzip.open if file.suffix == ".gz" else open)(file, "rb") as lines:
+        return list(map(orjson.loads, lines))
+
+
 def write_folder(records: Path, folder: Path) -> Path:
     """Each record's text, as the file that its `path` names."""
-    for record in map(orjson.loads, gzip.decompress(records.read_bytes()).splitlines()):
+    for record in read_corpus(records):
         (folder / record["path"]).parent.mkdir(parents=True, exist_ok=True)
         (folder / record["path"]).write_text(record["text"])
     return folder

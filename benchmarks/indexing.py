@@ -9,8 +9,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks.harness import command, seconds_of, usage
-from benchmarks.speed.workload import read_corpus
+from benchmarks.harness import command, read_corpus, seconds_of, usage
 
 _FILES_A_FOLDER = 100
 

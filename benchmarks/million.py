@@ -12,8 +12,8 @@ import click
 import numpy as np
 import orjson
 
-from benchmarks.harness import Client, megabytes, output, serving
-from benchmarks.speed.workload import draw_queries, read_corpus
+from benchmarks.harness import Client, megabytes, output, read_corpus, serving
+from benchmarks.speed.workload import draw_queries
 from searchapp.settings import load_settings
 from searchapp.storage.builds import Builds
 from searchapp.storage.writer import METADATA_LAYER, Writer

@@ -1,7 +1,6 @@
 """Ranking quality through /api/search: nDCG@10 on three judged collections, and staff searches of a handbook."""
 
 import csv
-import gzip
 import math
 import random
 import tempfile
@@ -11,9 +10,8 @@ from statistics import mean
 from urllib.parse import urlencode
 
 import click
-import orjson
 
-from benchmarks.harness import Client, output, serving, write_folder
+from benchmarks.harness import Client, output, read_corpus, serving, write_folder
 from searchapp.analysis import words
 
 TARGETS = {"cranfield": 0.44, "cisi": 0.45, "scifact": 0.74}
@@ -87,7 +85,7 @@ def judged_queries(folder: Path) -> tuple[dict[str, str], dict[str, dict[str, in
         query, document, grade = line.split("\t")
         if int(grade) > 0:
             grades[query][document] = int(grade)
-    records = map(orjson.loads, gzip.decompress((folder / "queries.jsonl.gz").read_bytes()).splitlines())
+    records = read_corpus(folder / "queries.jsonl.gz")
     return {record["id"]: record["text"] for record in records if record["id"] in grades}, grades
 
 

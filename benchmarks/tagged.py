@@ -1,20 +1,14 @@
 """What the tagging benchmarks share."""
 
-import gzip
 from functools import cache
 from pathlib import Path
 
 import click
-import orjson
 import spacy
 
 from benchmarks.harness import output
 from searchapp.settings import FILE_NAME, Settings
 from searchapp.tagging.models import find_model
-
-
-def records(file: Path) -> list[dict]:
-    return [orjson.loads(line) for line in gzip.decompress(file.read_bytes()).splitlines()]
 
 
 @cache

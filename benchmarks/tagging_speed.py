@@ -8,8 +8,8 @@ from pathlib import Path
 import click
 from threadpoolctl import threadpool_limits
 
-from benchmarks.harness import output
-from benchmarks.tagged import english_pipeline, records
+from benchmarks.harness import output, read_corpus
+from benchmarks.tagged import english_pipeline
 from searchapp.indexing.run import open_run
 from searchapp.indexing.tag_stage import update_tags
 from searchapp.progress import Progress
@@ -48,7 +48,10 @@ def _tag(data: Path) -> None:
 
 def _pipeline_seconds(file: Path, every: int) -> float:
     """On one thread, which is its cheapest, and without loading the model."""
-    texts, pipeline = [record["title"] + TITLE_BREAK + record["text"] for record in records(file)], english_pipeline()
+    texts, pipeline = (
+        [record["title"] + TITLE_BREAK + record["text"] for record in read_corpus(file)],
+        english_pipeline(),
+    )
     with threadpool_limits(1):
         spent, _ = _seconds(lambda: sum(map(len, pipeline.pipe(texts[::every]))))
     return spent * sum(map(len, texts)) / sum(map(len, texts[::every]))

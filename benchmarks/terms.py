@@ -9,8 +9,8 @@ from statistics import mean
 import click
 import orjson
 
-from benchmarks.harness import output
-from benchmarks.tagged import english_pipeline, records
+from benchmarks.harness import output, read_corpus
+from benchmarks.tagged import english_pipeline
 
 DOMAINS = "corp", "wind", "fr/corp"
 
@@ -56,7 +56,7 @@ def _precisions(ranked: list[list[str]], gold: set[str]) -> list[float]:
 def _noun_chunks(file: Path) -> list[list[str]]:
     """Of several words, without their determiners; inflections count together."""
     spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for doc in english_pipeline().pipe(record["text"] for record in records(file)):
+    for doc in english_pipeline().pipe(record["text"] for record in read_corpus(file)):
         for chunk in doc.noun_chunks:
             start = next((token.i for token in chunk if not token.is_stop and not token.is_punct), chunk.end)
             words = doc[start : chunk.end]

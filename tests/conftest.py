@@ -1,11 +1,12 @@
 import os
 import shutil
+from contextlib import closing
 
 import pytest
 
 from searchapp.indexing.demo import build_demo
 from searchapp.progress import Progress
-from tests.one_worker import one_worker_for_all_runs
+from searchapp.workers.local import LocalPool
 from tests.support import Site
 
 
@@ -17,7 +18,10 @@ def site(tmp_path):
 
 @pytest.fixture(scope="module")
 def one_worker():
-    with one_worker_for_all_runs():
+    """Starting a worker process takes longer than a small run, so a module's runs share one."""
+    with closing(LocalPool(1)) as pool, pytest.MonkeyPatch.context() as patch:
+        patch.setattr(pool, "close", lambda: None)
+        patch.setattr("searchapp.workers.LocalPool", lambda size: pool)
         yield
 
 

@@ -12,10 +12,10 @@ import click
 import numpy as np
 import orjson
 
-from benchmarks.harness import Call, Client, command, seconds_of, serving
+from benchmarks.harness import Call, Client, command, read_corpus, seconds_of, serving
 from benchmarks.opensearch_node import opensearch_node
 from benchmarks.speed.peers import OpenSearch, meilisearch, meilisearch_call, whoosh_milliseconds
-from benchmarks.speed.workload import Query, Workload, read_corpus, workload
+from benchmarks.speed.workload import Query, Workload, workload
 
 PARTS = ("load", "search", "significant", "meilisearch", "whoosh", "throughput")
 OURS = "searchapp, keyword API"

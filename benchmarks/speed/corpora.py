@@ -12,8 +12,7 @@ import click
 import numpy as np
 import orjson
 
-from benchmarks.harness import output
-from benchmarks.speed.workload import read_corpus
+from benchmarks.harness import output, read_corpus
 from searchapp.indexing.passages import passages
 from searchapp.settings import load_settings
 from searchapp.storage.builds import Builds

@@ -11,7 +11,7 @@ from urllib.parse import urlencode
 
 import orjson
 
-from benchmarks.harness import Call, Client, output
+from benchmarks.harness import Call, Client, output, read_corpus
 
 _WORD = re.compile(r"\b[a-z]{2,}\b")
 _FEWEST_HITS = 10
@@ -36,10 +36,6 @@ class Workload(NamedTuple):
 
 def field_of(facet: str) -> str:
     return "tags_" + re.sub(r"\W", "_", facet)
-
-
-def read_corpus(corpus: Path) -> list[dict]:
-    return list(map(orjson.loads, corpus.read_bytes().splitlines()))
 
 
 def workload(corpus: Path, data: Path, client: Client, seed: int, count: int) -> Workload:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from xxhash import xxh3_64_hexdigest
 
+from searchapp.access.mounts import mount_points
 from searchapp.access.permissions import Permissions
 from searchapp.content.sources import Source
 from searchapp.content.walk import Stamp, Walk
@@ -52,6 +53,8 @@ class Changes:
     out_of_sight: dict[bytes, tuple[OSError | None, list[bytes]]] = field(default_factory=dict)
     """By folder that is missing, empty or cannot be listed: the error, and the indexed files under it."""
     skipped: dict[bytes, Problem] = field(default_factory=dict)
+    mounts: set[bytes] = field(default_factory=set)
+    """What is mounted inside the sources now."""
 
     def problems(self) -> Iterator[tuple[bytes, Problem]]:
         for folder, (error, kept) in self.out_of_sight.items():
@@ -93,9 +96,11 @@ def find_changes(
         changes.skipped |= walk.skipped
     progress.report("Looking for files", len(seen), len(seen))
 
-    roots = tuple(source.path.rstrip("/") + "/" for source in sources)
-    for mount in (os.fsencode(one) for one in catalogue.state("mounts", []) if one.startswith(roots)):
-        if not any(path.startswith(mount + b"/") for path in seen):
+    roots = tuple(os.fsencode(source.path.rstrip("/") + "/") for source in sources)
+    remembered = set(map(os.fsencode, catalogue.state("mounts", [])))
+    changes.mounts = {mount for mount in mount_points() if mount.startswith(roots)}
+    for mount in sorted(remembered):
+        if mount.startswith(roots) and not any(path.startswith(mount + b"/") for path in seen):
             blind.setdefault(mount, None)
     changes.vanished = set(unseen)
     for folder, error in blind.items():

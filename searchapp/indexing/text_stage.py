@@ -5,7 +5,6 @@ import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
 
-from searchapp.access.mounts import mount_points
 from searchapp.content.sources import Sources
 from searchapp.errors import SearchappError, UnavailableError
 from searchapp.indexing.changes import Changes, Moves, find_changes
@@ -88,11 +87,9 @@ def _hide_what_was_locked(run: Run, changes: Changes) -> None:
 
 
 def _remember_mounts(run: Run, changes: Changes) -> None:
-    """Those inside sources. When one is empty, it has more likely failed than been cleared."""
-    sources = tuple(source.path.rstrip("/") + "/" for source in Sources(run.settings).all())
-    known = set(run.catalogue.state("mounts", [])).intersection(map(os.fsdecode, changes.out_of_sight))
-    mounted = (mount for mount in map(os.fsdecode, mount_points()) if mount.startswith(sources))
-    run.writer.set_state("mounts", sorted(known.union(mounted)))
+    """When one of them is empty, it has more likely failed than been cleared."""
+    failed = changes.out_of_sight.keys() & map(os.fsencode, run.catalogue.state("mounts", []))
+    run.writer.set_state("mounts", sorted(map(os.fsdecode, changes.mounts | failed)))
 
 
 def _retry_if_limits_changed(run: Run) -> None:

@@ -33,7 +33,7 @@ class Tagger:
         self._folder, self._settings, self._workers, self._progress = folder, settings, workers, progress
         self._rules = rules_digest(settings)
 
-    def learn(self, corpus: Corpus, pending: list[int], after_batch: Callable[[], None] = lambda: None) -> int:
+    def learn(self, corpus: Corpus, pending: list[int], after_batch: Callable[[], None]) -> int:
         """Learns from new and changed documents, given in order of id. Returns the lexicon's version."""
         with closing(Lexicon(self._folder)) as lexicon:
             if lexicon.state.learned_under != (digest := learning_digest(self._settings)):

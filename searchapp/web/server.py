@@ -21,12 +21,11 @@ from searchapp.settings import Settings
 from searchapp.web.admin.logs import start_logging
 from searchapp.web.app import create_app
 from searchapp.web.guard import check_address
-from searchapp.workers import die_with_parent
+from searchapp.workers import collect_seldom, die_with_parent
 
 _THREADS = 4
 _KEPT_BYTES = 2**24
 _FOLLOW_SECONDS = 2
-_ALLOCATIONS_A_COLLECTION = 20_000
 _MOST_REQUEST_BYTES = 2**20
 
 
@@ -74,7 +73,7 @@ def _answer(settings: Settings, listener: socket.socket) -> None:
     threading.Thread(target=_follow, args=(app.extensions["library"],), daemon=True).start()
     bytearray(_KEPT_BYTES)  # having freed this much, glibc keeps what searches free, and they fault no pages in
     gc.freeze()  # else a search now and then stalls while every module is scanned for garbage
-    gc.set_threshold(_ALLOCATIONS_A_COLLECTION)
+    collect_seldom()
     waitress.serve(
         app,
         sockets=[listener],

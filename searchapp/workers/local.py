@@ -53,7 +53,7 @@ def _start_worker() -> None:
 
 
 def collect_seldom() -> None:
-    """Indexing makes millions of small objects and few cycles, and each full collection walks the loaded models."""
+    """We make millions of small objects and few cycles, and each full collection walks the loaded models."""
     gc.set_threshold(100_000)
 
 

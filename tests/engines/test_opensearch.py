@@ -17,17 +17,12 @@ from searchapp.storage.engines.protocol import UnusableIndexError
 from searchapp.web.app import create_app
 from tests.engines.gateway import Gateway
 from tests.engines.sites import site_on
-from tests.one_worker import one_worker_for_all_runs
 
 FILES = {"a.txt": "pump one", "b.txt": "pump two", "c.txt": "valve"}
 PUMPS = ["a.txt", "b.txt"]
 PASSWORD = "pässword:@/"
 
-
-@pytest.fixture(scope="module", autouse=True)
-def _worker():
-    with one_worker_for_all_runs():
-        yield
+pytestmark = pytest.mark.usefixtures("one_worker")
 
 
 def record_of(site):

@@ -12,7 +12,7 @@ class Entry(NamedTuple):
     """Each string is a run of words joined by spaces. One position parts two strings, so no exact phrase spans them."""
 
     text: list[str]
-    """Stems of all that a bare word searches: title, file name, body, and a file's keywords and description."""
+    """Stems of all that a bare word searches: title, file name, body, a file's keywords and a table row's cells."""
     title: list[str]
     name: list[str]
     fields: list[str]
