@@ -56,6 +56,11 @@ def stems(text: str, language: str) -> list[str]:
     return stemmed(text, language).split()
 
 
+def stems_in_each(text: str, languages: Iterable[str]) -> list[tuple[str, ...]]:
+    chunks = _chunks(text)
+    return [tuple(_stems(language).of(chunks).split()) for language in languages]
+
+
 def stemmed(text: str, language: str) -> str:
     """The stems of a text, joined by spaces: what an engine indexes."""
     return _stems(language).of(_chunks(text))

@@ -1,11 +1,11 @@
 """Which documents a query tree matches: words by the engine, all else by tags and columns."""
 
 from collections import defaultdict
-from functools import reduce
+from functools import cache, partial, reduce
 
 import numpy as np
 
-from searchapp.analysis import stems, words
+from searchapp.analysis import stems_in_each, words
 from searchapp.records import Mask
 from searchapp.retrieval import tree
 from searchapp.retrieval.parser import parse
@@ -14,6 +14,7 @@ from searchapp.retrieval.tree import Tree
 from searchapp.retrieval.typed import of_category, of_format, of_type
 from searchapp.retrieval.view import View
 from searchapp.storage.arrays import FIELD
+from searchapp.storage.engines.protocol import Found
 from searchapp.storage.engines.queries import Boolean, Boost, Field, Fuzzy, Prefix, Query, Words
 
 _BUILT_IN_FIELDS = ("title", "name", "path", "author", "type", "category", "date", "text")
@@ -32,10 +33,8 @@ class Matcher:
         main, *others = self._languages
         if not others:
             return self
-        tags = self._view.catalogue.tags_starting("language:")
-        ids = {tag.key.partition(":")[2]: tag_id for tag_id, tag in tags.items()}
-        by_tag = self._view.generation.table.by_tag
-        return Matcher(self._view, [main, *(one for one in others if documents[by_tag.row(ids[one])].any())])
+        written_in = self._view.taxonomy.written_in
+        return Matcher(self._view, [main, *(one for one in others if documents.take(written_in[one]).any())])
 
     def parse(self, text: str) -> Tree:
         typed = text.casefold()
@@ -69,13 +68,12 @@ class Matcher:
             case _:
                 raise AssertionError(node)
 
-    def scoring(self, node: Tree) -> Query | None:
-        """A query that scores the words sought, if there are any, and finds every match of the tree."""
-        if not (leaves := list(dict.fromkeys(tree.sought(node)))):
-            return None
+    def search(self, node: Tree) -> Found:
+        """The readable documents that match a tree which seeks some words, ranked by those."""
         if (query := self._textual(node)) is not None:
-            return query
-        return Boolean(must=(Boolean(),), should=tuple(map(self.query, leaves)))
+            return self._view.search(query)
+        scoring = Boolean(must=(Boolean(),), should=tuple(map(self.query, dict.fromkeys(tree.sought(node)))))
+        return Found(self.mask(node), partial(self._view.rank, scoring))
 
     def query(self, leaf: tree.Phrase | tree.Prefix | tree.Fuzzy) -> Query:
         if isinstance(leaf, tree.Phrase):
@@ -108,9 +106,9 @@ class Matcher:
     def _phrase(self, phrase: tree.Phrase) -> Query:
         """Each document is matched by the stems of its own language."""
         by_stems = defaultdict(list)
-        for language in self._languages:
-            by_stems[tuple(stems(phrase.text, language))].append(Words("field_words", (f"={language}",)))
-        main, *others = ((self._words(phrase, found), tuple(languages)) for found, languages in by_stems.items())
+        for language, found in zip(self._languages, stems_in_each(phrase.text, self._languages), strict=True):
+            by_stems[found].append(_written_in(language))
+        main, *others = [(self._words(phrase, found), tuple(languages)) for found, languages in by_stems.items()]
         if not others:
             return main[0]
         # The main language is told by the absence of the rest, whose lists are short.
@@ -139,3 +137,8 @@ class Matcher:
         from searchapp.tagging.entities.scheme import load_scheme
 
         return load_scheme(self._view.settings).type_named(text)
+
+
+@cache
+def _written_in(language: str) -> Words:
+    return Words("field_words", (f"={language}",))

@@ -47,18 +47,19 @@ def find(view: View, request: Request) -> ResultSet:
     matcher = Matcher(view)
     parsed = matcher.parse(request.query)
     if request.mode == "keyword" or not any(sought(parsed)):
-        return _by_keywords(view, matcher, parsed)
+        return _by_keywords(matcher, parsed)
     return _by_default(view, matcher, request.query, parsed)
 
 
-def _by_keywords(view: View, matcher: Matcher, parsed: Tree) -> ResultSet:
-    scoring = matcher.scoring(parsed)
-    return ResultSet(matcher.mask(parsed), partial(view.rank, scoring) if scoring else None, list(sought(parsed)))
+def _by_keywords(matcher: Matcher, parsed: Tree) -> ResultSet:
+    if leaves := list(sought(parsed)):
+        return ResultSet(*matcher.search(parsed), leaves)
+    return ResultSet(matcher.mask(parsed), None, [])
 
 
 def _by_default(view: View, matcher: Matcher, query: str, parsed: Tree) -> ResultSet:
     wording = Wording.of(view, query, parsed)
-    results = _by_keywords(view, matcher, with_synonyms(view, wording.essential))
+    results = _by_keywords(matcher, with_synonyms(view, wording.essential))
     matches = results.documents
     spelling = Spelling(view, matcher, wording.loose, matches)
     results.correction = spelling.corrected(query, spelling.corrections)
@@ -67,7 +68,7 @@ def _by_default(view: View, matcher: Matcher, query: str, parsed: Tree) -> Resul
     # What no document has is searched as corrected, unless the query is strict. Those hits count as related.
     if wording.conditions and (respelled := spelling.corrected(query, spelling.absent)):
         wording = Wording.of(view, respelled, matcher.parse(respelled))
-        results = _by_keywords(view, matcher, with_synonyms(view, wording.essential))
+        results = _by_keywords(matcher, with_synonyms(view, wording.essential))
         results.correction = spelling.corrected(query, spelling.corrections)
     may_relate = wording.conditions and not spelling.is_nonsense(len(wording.terms))
     allowed = matcher.mask(wording.conditions) if wording.conditions and may_relate else None
@@ -96,7 +97,7 @@ def _candidates_first(
     candidates: Ranked, by_keywords: Callable[[Mask, int], Ranked] | None, within: Mask, limit: int
 ) -> Ranked:
     """The other matches follow in the order of BM25, with scores below those of all candidates."""
-    first = candidates.take(within[candidates.numbers]).take(slice(limit))
+    first = candidates.best(within, limit)
     if len(first.numbers) == limit or not by_keywords:
         return first
     others = within.copy()

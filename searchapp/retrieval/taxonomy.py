@@ -36,6 +36,11 @@ class Taxonomy:
             self.table = TagTable.build(snapshot.generation.given, corrections)
         self.codes = {facet: code for code, facet in enumerate(self.facets)}
         self._general = _general_elements(snapshot.catalogue, settings)
+        self.written_in = {
+            tag.key.partition(":")[2]: snapshot.generation.table.by_tag.row(tag_id)
+            for tag_id, tag in snapshot.catalogue.tags_starting("language:").items()
+        }
+        """By language, the documents that were stemmed in it, whatever curators did to its tag."""
 
     @cached_property
     def may_group(self) -> Mask:
@@ -47,11 +52,14 @@ class Taxonomy:
     def tags(self, catalogue: Catalogue, ids: Iterable[int]) -> list[Tag]:
         wanted = ids.tolist() if isinstance(ids, np.ndarray) else list(ids)
         known = self._tags
-        if missing := [tag_id for tag_id in wanted if tag_id not in known]:
-            known.update((tag_id, self._edited(tag_id, tag)) for tag_id, tag in catalogue.tags(missing).items())
+        try:
+            return list(map(known.__getitem__, wanted))
+        except KeyError:
+            missing = catalogue.tags(tag_id for tag_id in wanted if tag_id not in known)
+            known.update((tag_id, self._edited(tag_id, tag)) for tag_id, tag in missing.items())
             if len(known) > _REMEMBERED_TAGS:
                 self._tags = {}
-        return [known[tag_id] for tag_id in wanted]
+            return [known[tag_id] for tag_id in wanted]
 
     def _edited(self, tag_id: int, tag: Tag) -> Tag:
         if tag_id in self.retyped:

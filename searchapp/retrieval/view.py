@@ -12,7 +12,7 @@ from searchapp.retrieval.taxonomy import Taxonomy
 from searchapp.settings import Settings
 from searchapp.storage.catalogue import Catalogue
 from searchapp.storage.documents import Document
-from searchapp.storage.engines.protocol import Ranked
+from searchapp.storage.engines.protocol import Found, Ranked
 from searchapp.storage.engines.queries import Query
 from searchapp.storage.generation import Generation
 from searchapp.storage.lists import count_within
@@ -29,6 +29,9 @@ class View:
     catalogue: Catalogue
     generation: Generation
     taxonomy: Taxonomy
+
+    def search(self, query: Query) -> Found:
+        return self.generation.engine.search(query, self.readable)
 
     def match(self, query: Query) -> Mask:
         return self.generation.engine.match(query, self.readable)

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from rapidfuzz.distance import OSA
 
-from searchapp.storage.engines import open_engine, protocol
+from searchapp.storage.engines import embedded, open_engine, protocol
 from searchapp.storage.engines.protocol import UnusableIndexError
 from searchapp.storage.engines.queries import Boolean, Boost, Entry, Fuzzy, Near, Prefix, Words
 from tests.engines.sites import site_on
@@ -119,9 +119,11 @@ def random_query(chance, depth):
     )
 
 
-@pytest.mark.parametrize("depth", [0, 2])
-def test_queries_match_and_rank_exactly_the_allowed_documents_that_they_describe(filled, depth):
+@pytest.mark.parametrize(("depth", "few"), [(0, SIZE), (2, SIZE), (2, 0)])
+def test_queries_match_and_rank_exactly_the_allowed_documents_that_they_describe(filled, depth, few, monkeypatch):
     reader, entries = filled
+    monkeypatch.setattr(embedded, "_MOST_SCORED", few)
+    monkeypatch.setattr(embedded, "_MOST_ALTERNATIVES", few)
     chance, sizes = random.Random(depth), set()
     for _ in range(150):
         query, share = random_query(chance, depth), chance.choice([0.02, 0.5, 1])
@@ -131,6 +133,11 @@ def test_queries_match_and_rank_exactly_the_allowed_documents_that_they_describe
         ranked = reader.rank(query, within, SIZE)
         assert sorted(ranked.numbers) == expected, query
         assert list(ranked.scores) == sorted(ranked.scores, reverse=True)
+        together = reader.search(query, within)
+        assert list(np.flatnonzero(together.documents)) == expected, query
+        best = together.rank(EVERY, 5)
+        assert set(best.numbers) <= set(expected)
+        assert list(best.scores) == pytest.approx(list(ranked.scores[:5]), rel=1e-4), query
         sizes.add(len(expected))
     assert len(sizes) > 30
 
@@ -152,6 +159,7 @@ def test_an_index_too_large_for_one_bitmap_or_one_list_of_names(filled, monkeypa
     reader, entries = filled
     odd = np.arange(SIZE) % 2 == 1
     best = reader.rank(word("pump"), odd, 20)
+    monkeypatch.setattr(embedded, "_MOST_SCORED", 0)
     monkeypatch.setattr(protocol, "_BITMAP_SPAN", 2 * protocol.WORD_BITS)
     monkeypatch.setattr(protocol, "MOST_RANKED", 20)
     monkeypatch.setattr(protocol, "MOST_NAMED", 70)

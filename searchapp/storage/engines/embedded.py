@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +12,22 @@ import tantivy
 from tantivy import FieldType, Occur
 
 from searchapp.errors import UnavailableError
-from searchapp.records import Numbers
-from searchapp.storage.engines.protocol import EngineReader, Ranked, UnusableIndexError, check_complete, stored_fields
+from searchapp.records import Mask, Numbers
+from searchapp.storage.engines.protocol import (
+    EngineReader,
+    Found,
+    Ranked,
+    UnusableIndexError,
+    check_complete,
+    stored_fields,
+)
 from searchapp.storage.engines.queries import Boolean, Boost, Entry, Fuzzy, Near, Prefix, Query, Words
 
 _WRITER_BYTES = 200_000_000
-_MOST_LISTED = 8_000  # past this many matches, a bitmap is faster than a list
+_MOST_SCORED = 2_000  # up to here, scoring every match is faster than a second pass for the best
+_LISTED_SHARE = 1 / 12  # where more documents match, a bitmap is faster than a list
+_MOST_ALTERNATIVES = 2_000  # a term set builds an automaton, which for a hundred terms takes six times as long
+_FIRST, _SECOND = itemgetter(0), itemgetter(1)
 
 
 def _schema() -> tantivy.Schema:
@@ -91,30 +102,48 @@ class TantivyReader(EngineReader):
     def __init__(self, searcher: tantivy.Searcher) -> None:
         self._searcher = searcher
 
-    def _few(self, query: Query) -> Numbers | None:
-        if (most := self._most_matches(query)) > _MOST_LISTED:
-            return None
-        hits = self._searcher.search(_translate(query), max(most, 1), count=False, order_by_field="number").hits
-        return np.array([number for number, _ in hits], dtype=np.int32)
+    def search(self, query: Query, within: Mask) -> Found:
+        query, most = self._pruned(query)
+        if most > _MOST_SCORED:
+            return super().search(query, within)
+        every = self._top(query, max(most, 1), None).best(within, most)
+        return Found(_mask(every.numbers, within), every.best)
 
-    def _most_matches(self, query: Query) -> int:
-        """An upper bound, from the dictionary alone."""
+    def match(self, query: Query, within: Mask) -> Mask:
+        query, most = self._pruned(query)
+        if most > max(_MOST_SCORED, len(within) * _LISTED_SHARE):
+            return super().match(query, within)
+        hits = self._searcher.search(_translate(query), max(most, 1), count=False, order_by_field="number").hits
+        numbers = np.fromiter(map(_FIRST, hits), np.int32, len(hits))
+        return _mask(numbers[numbers < len(within)], within)
+
+    def _pruned(self, query: Query) -> tuple[Query, int]:
+        """Without the alternatives that no document meets, and the most matches it can have, by the dictionary."""
         match query:
             case Words(field, words):
-                return min(self._searcher.doc_freq(field, word) for word in words)
-            case Boolean(must, should) if must or should:
-                return min(map(self._most_matches, must)) if must else sum(map(self._most_matches, should))
+                return query, min([self._searcher.doc_freq(field, word) for word in words])
+            case Boolean((), (_, *_) as should, must_not):
+                if not (possible := list(filter(_SECOND, map(self._pruned, should)))):
+                    return query, 0
+                if len(possible) == 1 and not must_not:
+                    return possible[0]
+                return Boolean((), tuple(map(_FIRST, possible)), must_not), sum(map(_SECOND, possible))
+            case Boolean((_, *_) as must, should, must_not):
+                needed = []
+                for clause in must:
+                    needed.append(self._pruned(clause))
+                    if not needed[-1][1]:
+                        return query, 0
+                return Boolean(tuple(map(_FIRST, needed)), should, must_not), min(map(_SECOND, needed))
             case Boost(inner):
-                return self._most_matches(inner)
-        return self._searcher.num_docs
+                return query, self._pruned(inner)[1]
+        return query, self._searcher.num_docs
 
     def _top(self, query: Query, limit: int, among: list[int] | None) -> Ranked:
-        translated = _translate(query)
-        if among is not None:
-            translated = _filtered(translated, tantivy.Query.term_set_query(_SCHEMA, "number", among))
+        translated = _translate(query) if among is None else _filtered(_translate(query), _numbered(among))
         hits = self._searcher.search(translated, limit, count=False).hits
-        numbers = self._searcher.fast_field_values("number", [address for _, address in hits])
-        return Ranked.of(numbers, (score for score, _ in hits))
+        numbers = self._searcher.fast_field_values("number", list(map(_SECOND, hits)))
+        return Ranked.of(numbers, map(_FIRST, hits))
 
     def _aggregate(self, query: Query, request: dict[str, Any], numbers: range | None) -> dict[str, Any]:
         translated = _translate(query)
@@ -122,6 +151,19 @@ class TantivyReader(EngineReader):
             span = tantivy.Query.range_query(_SCHEMA, "number", FieldType.Integer, numbers[0], numbers[-1])
             translated = _filtered(translated, span)
         return self._searcher.aggregate(translated, request)
+
+
+def _mask(numbers: Numbers, within: Mask) -> Mask:
+    found = np.zeros(len(within), np.bool_)
+    found[numbers] = within.take(numbers)
+    return found
+
+
+def _numbered(numbers: list[int]) -> tantivy.Query:
+    if len(numbers) > _MOST_ALTERNATIVES:
+        return tantivy.Query.term_set_query(_SCHEMA, "number", numbers)
+    term, should = tantivy.Query.term_query, Occur.Should
+    return tantivy.Query.boolean_query([(should, term(_SCHEMA, "number", number, "basic")) for number in numbers])
 
 
 def _filtered(query: tantivy.Query, condition: tantivy.Query) -> tantivy.Query:

@@ -1,7 +1,7 @@
 """The engine protocol, with the logic that all engines share."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -23,8 +23,8 @@ _BITMAP = {
 _BITMAP_SPAN = 60_000 * WORD_BITS  # engines refuse more than 65,000 buckets
 MOST_RANKED = 10_000
 MOST_NAMED = 60_000
-_FEW_TO_NAME = 300  # cheaper to name than to search again, farther down
-_FETCHED_PER_NAMED = 20  # naming a document in a query costs about as much as fetching this many hits
+_FEW_TO_NAME = 80  # cheaper to name than to look for among the best
+_FETCHED_PER_NAMED = 6  # naming a document in a query costs about as much as fetching this many hits
 
 
 class UnusableIndexError(UnavailableError):
@@ -52,6 +52,17 @@ class Ranked(NamedTuple):
     def take(self, places: NDArray[Any] | slice) -> "Ranked":
         return Ranked(self.numbers[places], self.scores[places])
 
+    def best(self, within: Mask, limit: int) -> "Ranked":
+        """The first of those within a set. An engine may hold numbers past its end, which are not published yet."""
+        is_within = (self.numbers < len(within)) & within.take(self.numbers, mode="clip")
+        return self.take(is_within.nonzero()[0][:limit])
+
+
+class Found(NamedTuple):
+    documents: Mask
+    rank: Callable[[Mask, int], Ranked]
+    """The best so many of some of the documents."""
+
 
 def stored_fields(number: int, generation: int, entry: Entry) -> dict[str, Any]:
     return {"number": number, "bit": 1 << number % WORD_BITS, "generation": generation, **entry._asdict()}
@@ -60,12 +71,21 @@ def stored_fields(number: int, generation: int, entry: Entry) -> dict[str, Any]:
 class EngineReader(ABC):
     """Queries over one generation. Every call names the documents that its asker may see, and gets no others."""
 
+    def search(self, query: Query, within: Mask) -> Found:
+        """`match` and `rank` together, which an engine may do in one pass."""
+        return Found(self.match(query, within), lambda some, limit: self.rank(query, some & within, limit))
+
     def match(self, query: Query, within: Mask) -> Mask:
         found = np.zeros(len(within) + WORD_BITS, dtype=np.bool_)
-        if len(within) > _BITMAP_SPAN or (few := self._few(query)) is None:
-            self._add_bitmap(query, found, len(within))
-        else:
-            found[few[few < len(within)]] = True
+        by_word = found[: len(found) // WORD_BITS * WORD_BITS].reshape(-1, WORD_BITS)
+        for start in range(0, len(within), _BITMAP_SPAN):
+            span = range(start, start + _BITMAP_SPAN) if len(within) > _BITMAP_SPAN else None
+            buckets = self._aggregate(query, _BITMAP, span)["words"]["buckets"]
+            places = np.array([bucket["key"] for bucket in buckets], dtype=np.int64) // WORD_BITS
+            words = np.array([bucket["bits"]["value"] for bucket in buckets], dtype=np.float64).astype("<u8")
+            bits = np.unpackbits(words.view(np.uint8), bitorder="little").reshape(-1, 64)[:, :WORD_BITS]
+            known = places < len(by_word)
+            by_word[places[known]] = bits[known]
         return found[: len(within)] & within
 
     def rank(self, query: Query, within: Mask, limit: int) -> Ranked:
@@ -75,14 +95,15 @@ class EngineReader(ABC):
         if not wanted:
             return Ranked.of((), ())
         fetch = min(2 * wanted, MOST_RANKED)
-        farthest = fetch if allowed <= _FEW_TO_NAME else min(MOST_RANKED, _FETCHED_PER_NAMED * allowed)
-        while fetch <= farthest:
+        while allowed > _FEW_TO_NAME and fetch <= min(MOST_RANKED, _FETCHED_PER_NAMED * allowed):
             top = self._top(query, fetch, None)
-            kept = top.take((top.numbers < len(within)) & within.take(top.numbers, mode="clip"))
-            if len(kept.numbers) >= wanted or len(top.numbers) < fetch:
-                return kept.take(slice(wanted))
-            fetch *= 8
-        named = np.flatnonzero(within).tolist()
+            kept = top.best(within, wanted)
+            if len(kept.numbers) == wanted or len(top.numbers) < fetch:
+                return kept
+            fetch = 2 * fetch * wanted // max(1, len(kept.numbers))
+        named = within.nonzero()[0].tolist()
+        if allowed <= MOST_NAMED:
+            return self._top(query, wanted, named)
         parts = [self._top(query, wanted, named[at : at + MOST_NAMED]) for at in range(0, allowed, MOST_NAMED)]
         merged = Ranked(*map(np.concatenate, zip(*parts, strict=True)))
         return merged.take(np.argsort(-merged.scores, kind="stable")[:wanted])
@@ -94,21 +115,6 @@ class EngineReader(ABC):
             top = self._top(query, len(numbers), numbers.tolist())
             scores[numbers.searchsorted(top.numbers)] = top.scores
         return scores
-
-    def _add_bitmap(self, query: Query, found: Mask, size: int) -> None:
-        by_word = found[: len(found) // WORD_BITS * WORD_BITS].reshape(-1, WORD_BITS)
-        for start in range(0, size, _BITMAP_SPAN):
-            span = range(start, start + _BITMAP_SPAN) if size > _BITMAP_SPAN else None
-            buckets = self._aggregate(query, _BITMAP, span)["words"]["buckets"]
-            places = np.array([bucket["key"] for bucket in buckets], dtype=np.int64) // WORD_BITS
-            words = np.array([bucket["bits"]["value"] for bucket in buckets], dtype=np.float64).astype("<u8")
-            bits = np.unpackbits(words.view(np.uint8), bitorder="little").reshape(-1, 64)[:, :WORD_BITS]
-            known = places < len(by_word)
-            by_word[places[known]] = bits[known]
-
-    def _few(self, query: Query) -> Numbers | None:
-        """All the matches, where an engine can list them faster than it makes a bitmap."""
-        return None
 
     @abstractmethod
     def _top(self, query: Query, limit: int, among: list[int] | None) -> Ranked: ...
