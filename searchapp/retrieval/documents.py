@@ -25,7 +25,7 @@ class DocumentTag:
     """Where they stand in the text."""
 
 
-@dataclass(slots=True)
+@dataclass
 class DocumentView(Reference):
     name: str
     format: str

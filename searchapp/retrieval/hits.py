@@ -12,6 +12,7 @@ from searchapp.retrieval.request import Request
 from searchapp.retrieval.snippets import Highlighter
 from searchapp.retrieval.versions import Versions, newest_first
 from searchapp.retrieval.view import View
+from searchapp.storage.catalogue import Body
 from searchapp.storage.documents import Document
 from searchapp.storage.engines.protocol import Ranked
 from searchapp.storage.generation import NO_GROUP
@@ -19,7 +20,7 @@ from searchapp.storage.generation import NO_GROUP
 _MOST_OTHERS = 50
 
 
-@dataclass(slots=True)
+@dataclass
 class Reference:
     id: str
     title: str
@@ -32,7 +33,7 @@ class Reference:
         return cls(document.id, document.title, document.path, document.trail, document.date)
 
 
-@dataclass(slots=True)
+@dataclass
 class Hit(Reference):
     name: str
     format: str
@@ -64,8 +65,9 @@ class Scored(NamedTuple):
 def page_of_hits(view: View, request: Request, results: ResultSet, selected: Mask) -> list[Hit]:
     page = ordered(view, request, results, selected, request.offset + request.limit)[request.offset :]
     highlighter = Highlighter(results.sought)
-    documents = view.catalogue.documents(one.number for one in page)
-    return [_hit(view, results, highlighter, *pair) for pair in zip(documents, page, strict=True)]
+    numbers = [one.number for one in page]
+    found = zip(view.catalogue.documents(numbers), view.catalogue.bodies(numbers), page, strict=True)
+    return [_hit(view, results, highlighter, document, body, scored.score) for document, body, scored in found]
 
 
 def ordered(view: View, request: Request, results: ResultSet, selected: Mask, limit: int) -> list[Scored]:
@@ -141,9 +143,10 @@ def _spread(
     return first, later
 
 
-def _hit(view: View, results: ResultSet, highlighter: Highlighter, document: Document, scored: Scored) -> Hit:
+def _hit(view: View, results: ResultSet, highlighter: Highlighter, document: Document, body: Body, score: float) -> Hit:
     number = document.number
-    snippet = highlighter.snippet(view.catalogue.content(document), document.language, results.passage(number))
+    snippet = highlighter.snippet(body.text, document.language, results.passage(number))
+    section = body.section_at(snippet.focus)
     copies, versions = others(view, document)
     return Hit(
         id=document.id,
@@ -155,7 +158,7 @@ def _hit(view: View, results: ResultSet, highlighter: Highlighter, document: Doc
         format=document.format,
         author=document.author,
         problem=document.reason,
-        score=round(scored.score, 4),
+        score=round(score, 4),
         related=results.is_related(number),
         linked_by=results.linked_by(number),
         pinned=number in results.pinned,
@@ -163,8 +166,8 @@ def _hit(view: View, results: ResultSet, highlighter: Highlighter, document: Doc
         highlights=snippet.highlights,
         title_highlights=[mark[:2] for mark in highlighter.marks(document.title, document.language)],
         start=snippet.start,
-        heading=snippet.section.heading,
-        page=snippet.section.page,
+        heading=section.heading,
+        page=section.page,
         copies=copies,
         versions=versions,
     )

@@ -1,24 +1,26 @@
 """Finding a query's words in a text, and the passage that shows them best."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from string import ascii_letters
 from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
 from searchapp.analysis import spans, stems, words
-from searchapp.records import Content, Section
 from searchapp.retrieval.tree import TEXT_FIELDS, Fuzzy, Phrase, Prefix
 
 _LENGTH = 240
 _LEAD = 70
 _MOST_MARKS = 200
 _LONGEST_WORD = 40
-_FOLDED = r"[\xaa-\u1fff\u2c00-\U0010ffff]|\.[a-z]\."  # letters whose folded form the search by start would miss
+_BLOCK = 2000
+_FOLDED = re.compile(
+    r"[\xaa-\u1fff\u2c00-\U0010ffff]{1,20}"
+)  # letters whose folded form the search by start would miss
+_ONLY_LETTERS = bytes(ord(chr(code).lower()) if chr(code) in ascii_letters else ord(" ") for code in range(256))
 _REST_OF_CHUNK = re.compile(r"\S{0,200}")
-_SPACE = re.compile(r"\s+")
 _BARE_BREAK = re.compile(r"\n\n(?<![.,:;!?\"”)\s]\n\n)")
 
 
@@ -35,73 +37,73 @@ class Snippet(NamedTuple):
     """Offsets in the snippet."""
     start: int
     """Where it starts in the document's text."""
-    section: Section
+    focus: int
+    """Where its first highlight stands there."""
 
 
 class Highlighter:
-    """A regular expression finds the places worth analysing, so a long text costs little."""
+    """Only the words that start like one of the query's are analysed, so a long text costs little."""
 
     def __init__(self, sought: Iterable[Phrase | Prefix | Fuzzy]) -> None:
         self._sought = [leaf for leaf in dict.fromkeys(sought) if leaf.field in TEXT_FIELDS]
-        self._by_language: dict[str, tuple[re.Pattern[str], list[list[str]]]] = {}
+        self._weights = [min(len(leaf.text), 10) for leaf in self._sought]
+        self._by_language: dict[str, tuple[set[str], list[list[str]]]] = {}
 
     def marks(self, text: str, language: str, start: int = 0, end: int | None = None) -> Iterator[Mark]:
         if not self._sought:
             return
-        finder, forms = self._prepared(language)
-        lowered = text[start:end].replace("İ", "I").lower()
+        starts, forms = self._by_language.get(language) or self._prepare(language)
+        end = len(text) if end is None else min(end, len(text))
         done = marked = start
-        for candidate in finder.finditer(lowered):
-            if (at := start + candidate.start()) < done:
-                continue
-            chunk_end = _REST_OF_CHUNK.match(text, at).end()  # type: ignore[union-attr]
-            chunk_start = max(done, at - _LONGEST_WORD, text.rfind(" ", max(0, at - _LONGEST_WORD), at) + 1)
-            for word in spans(text, language, chunk_start, chunk_end):
-                if word[0] >= marked and (mark := self._mark(text, language, word, forms)):
-                    marked = mark.end
-                    yield mark
-            done = chunk_end
+        for block in range(start, end, _BLOCK):
+            for place in _places(text[block : min(end, block + _BLOCK + _LONGEST_WORD)], starts):
+                if (at := block + place) < done:
+                    continue
+                chunk_start = max(done, at - _LONGEST_WORD)
+                chunk_start = text.rfind(" ", chunk_start, at) + 1 or chunk_start
+                done = _REST_OF_CHUNK.match(text, at).end()  # type: ignore[union-attr]
+                for word in spans(text, language, chunk_start, done):
+                    if word[0] >= marked and (mark := self._mark(text, language, word, forms)):
+                        marked = mark.end
+                        yield mark
 
-    def snippet(self, content: Content, language: str, otherwise: int = 0) -> Snippet:
+    def snippet(self, text: str, language: str, otherwise: int = 0) -> Snippet:
         """`otherwise` is where to start in a text that has none of the words."""
-        text = content.text
         marks, best = self._marks_to_best_window(text, language)
         start = _opening(text, min(otherwise, len(text)) if best is None else best)
         end = start + _LENGTH
         if end < len(text) and (space := text.rfind(" ", end - _LONGEST_WORD, end)) > start:
             end = space
+        marks = [mark for mark in marks if start <= mark.start < end]
         shown, highlights, done = "… " if start else "", [], start
-        for mark in (mark for mark in marks if start <= mark.start < end):
-            shown += _one_line(text[done : mark.start])
-            marked = _SPACE.sub(" ", text[mark.start : mark.end])
+        for mark_start, mark_end, _ in marks:
+            shown += _one_line(text[done:mark_start])
+            marked = " ".join(text[mark_start:mark_end].split())
             highlights.append((len(shown), len(shown) + len(marked)))
-            shown, done = shown + marked, mark.end
+            shown, done = shown + marked, mark_end
         shown += _one_line(text[done:end].rstrip()) + (" …" if max(done, end) < len(text) else "")
-        hit = next((mark.start for mark in marks if mark.start >= start), start)
-        place = bisect_right(content.sections, hit, key=lambda section: section.start)
-        return Snippet(shown, highlights, start, content.sections[place - 1] if place else Section(0))
+        return Snippet(shown, highlights, start, marks[0].start if marks else start)
 
     def _marks_to_best_window(self, text: str, language: str) -> tuple[list[Mark], int | None]:
         """The best window has the most different parts of the query, the long ones above all. Gives its start too."""
-        weights = [min(len(leaf.text), 10) for leaf in self._sought]
         marks: list[Mark] = []
         best, most, first = 0, 0, 0
         for mark in islice(self.marks(text, language), _MOST_MARKS):
             marks.append(mark)
             while marks[first].start + _LENGTH - _LEAD < mark.start:
                 first += 1
-            if (worth := sum(weights[part] for part in {one.sought for one in marks[first:]})) > most:
+            parts = {one.sought for one in marks[first:]}
+            if (worth := sum(map(self._weights.__getitem__, parts))) > most:
                 best, most = marks[first].start, worth
-            if most == sum(weights):  # none can be better, so the rest of the text need not be read
-                return marks + list(self.marks(text, language, mark.end, best + _LENGTH + _LONGEST_WORD)), best
+            if len(parts) == len(self._sought):  # none can be better, so the rest of the text need not be read
+                marks += self.marks(text, language, mark.end, best + _LENGTH + _LONGEST_WORD)
+                break
         return marks, best if marks else None
 
-    def _prepared(self, language: str) -> tuple[re.Pattern[str], list[list[str]]]:
-        if language not in self._by_language:
-            forms = [stems(one.text, language) if isinstance(one, Phrase) else words(one.text) for one in self._sought]
-            starts = {_start(leaf, form[0]) for leaf, form in zip(self._sought, forms, strict=True)}
-            self._by_language[language] = re.compile("|".join([*map(_at_word_start, starts), _FOLDED])), forms
-        return self._by_language[language]
+    def _prepare(self, language: str) -> tuple[set[str], list[list[str]]]:
+        forms = [stems(one.text, language) if isinstance(one, Phrase) else words(one.text) for one in self._sought]
+        starts = {start for leaf, form in zip(self._sought, forms, strict=True) for start in _starts(leaf, form[0])}
+        return self._by_language.setdefault(language, (starts, forms))
 
     def _mark(self, text: str, language: str, first: tuple[int, int, str, str], forms: list[list[str]]) -> Mark | None:
         start, end, word, stem = first
@@ -121,21 +123,31 @@ class Highlighter:
         return best
 
 
-def _start(leaf: Phrase | Prefix | Fuzzy, form: str) -> str:
-    """What every spelling of a word starts with; stemmers rewrite a letter or two at the end."""
+def _starts(leaf: Phrase | Prefix | Fuzzy, form: str) -> list[str]:
+    """What every spelling of a word starts with; stemmers rewrite a letter or two at the end. Plain letters follow a
+    space here, and may have been dotted, as in U.S."""
     if isinstance(leaf, Fuzzy):
-        return form[0]
-    return form[:-2] if len(form) > 5 else form[:-1] if len(form) > 2 and form[-1] in "ei" else form
+        form = form[0]
+    form = form[:-2] if len(form) > 5 else form[:-1] if len(form) > 2 and form[-1] in "ei" else form
+    form = form[:_LONGEST_WORD].rstrip("+#")
+    return [f" {form}", f" {' '.join(form[:2])}"] if form.isascii() and form.isalpha() else [form]
+
+
+def _places(text: str, starts: set[str]) -> list[int]:
+    """Where words may begin with these starts. Compiling a pattern for a query would take longer than all the rest."""
+    letters = f" {text}".encode("ascii", "replace").translate(_ONLY_LETTERS).decode()
+    found = [] if text.isascii() else [run.start() for run in _FOLDED.finditer(text)]
+    for start in starts:
+        searched, place = letters if start[0] == " " else text, -1
+        while (place := searched.find(start, place + 1)) >= 0:
+            found.append(place)
+    return sorted(found)
 
 
 def _one_line(text: str) -> str:
     """A dot parts headings and list items, which end without punctuation."""
-    return _SPACE.sub(" ", _BARE_BREAK.sub(" · ", text))
-
-
-def _at_word_start(start: str) -> str:
-    """The look-behind comes last, so that it is tried only where the letters have matched."""
-    return f"{start}(?<![a-z]{start})" if start.isascii() and start.isalpha() else re.escape(start)
+    dotted = _BARE_BREAK.sub(" · ", text) if "\n\n" in text else text
+    return " ".join(f"[{dotted}]".split())[1:-1]
 
 
 def _opening(text: str, at: int) -> int:

@@ -3,9 +3,11 @@
 import datetime
 import json
 import sqlite3
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from operator import itemgetter
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import orjson
@@ -22,6 +24,16 @@ _LAST_CHARACTER = "\U0010ffff"
 
 Mentions = NDArray[np.int32]
 """Rows of tag, start, end and the id of the type read there."""
+
+
+class Body(NamedTuple):
+    text: str
+    details: bytes
+
+    def section_at(self, offset: int) -> Section:
+        _, _, sections, *_ = orjson.loads(self.details)
+        place = bisect_right(sections, offset, key=itemgetter(0))
+        return Section._make(sections[place - 1]) if place else Section(0)
 
 
 class Catalogue:
@@ -91,6 +103,11 @@ class Catalogue:
             readers=readers,
             problem=document.problem,
         )
+
+    def bodies(self, numbers: Iterable[int]) -> Iterator[Body]:
+        """In the order asked. Far quicker than `content`."""
+        query = "SELECT text, details FROM json_each(?) CROSS JOIN contents ON number = value"
+        return map(Body._make, self.sql.execute(query, (_listed(numbers),)))
 
     def texts(self, numbers: Iterable[int]) -> Iterator[Text]:
         query = """SELECT number, id, digest, language, title || ? || text

@@ -31,7 +31,7 @@ class Label:
     """"accept" or "reject", if a curator has judged."""
 
 
-@dataclass(slots=True)
+@dataclass
 class Doubtful(Reference):
     score: float
     held: bool

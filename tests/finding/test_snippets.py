@@ -1,6 +1,8 @@
+import random
+
 import pytest
 
-from searchapp.records import Content
+from searchapp.analysis import spans, stems
 from searchapp.retrieval.snippets import Highlighter
 from searchapp.retrieval.tree import Phrase
 
@@ -8,7 +10,7 @@ FILLER = "Nothing of note happened on the quay that day. " * 12
 
 
 def highlighted(text, *sought):
-    snippet = Highlighter(map(Phrase, sought)).snippet(Content(text=text), "en")
+    snippet = Highlighter(map(Phrase, sought)).snippet(text, "en")
     return [snippet.text[start:end] for start, end in snippet.highlights]
 
 
@@ -23,6 +25,7 @@ def highlighted(text, *sought):
         (f"It was late. {FILLER} The ferry left. {FILLER}", ["ferry", "late"], "ferry"),
         (f"A ferry, a second ferry and the ferry's crew. {FILLER} Ferry.", ["ferry"], "ferry ferry ferry"),
         ("Within the inn, in rain; XR4in", ["in"], "in in"),
+        ("Made in the U.S, the U.S.A. and the US", ["us"], "U.S US"),
     ],
 )
 def test_the_snippet_is_the_first_passage_with_most_of_the_query(text, sought, expected):
@@ -30,8 +33,23 @@ def test_the_snippet_is_the_first_passage_with_most_of_the_query(text, sought, e
 
 
 def test_headings_and_list_items_do_not_run_together():
-    content = Content(text="Please do not\n\nFill a pool\n\nWash a\ncar.\n\nThank you")
+    text = "Please do not\n\nFill a pool\n\nWash a\ncar.\n\nThank you"
     assert (
-        Highlighter([Phrase("please")]).snippet(content, "en").text
+        Highlighter([Phrase("please")]).snippet(text, "en").text
         == "Please do not · Fill a pool · Wash a car. Thank you"
     )
+
+
+def test_marks_are_those_of_reading_every_word():
+    chance = random.Random(0)
+    written = (
+        "Ferries ferry's un-FERRIED café Cafés İstanbul K4410B 4410 C++ c# R.A.D.A.R. radar ключи 水 a in inn".split()
+    )
+    for _ in range(30):
+        text = "".join(
+            chance.choice(written) + chance.choice([" ", " ", ", ", "\n", "/", " (", "—"]) for _ in range(700)
+        )
+        asked = [word for _, _, word, _ in chance.sample(list(spans(text, "en")), 2)]
+        wanted = stems(" ".join(asked), "en")
+        expected = [(start, end) for start, end, _, stem in spans(text, "en") if stem in wanted]
+        assert [mark[:2] for mark in Highlighter(map(Phrase, asked)).marks(text, "en")] == expected, asked

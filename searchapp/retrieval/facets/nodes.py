@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 
-@dataclass(slots=True)
+@dataclass
 class Evidence:
     sentence: str
     id: str
@@ -11,7 +11,7 @@ class Evidence:
     title: str
 
 
-@dataclass(slots=True)
+@dataclass
 class Node:
     key: str
     label: str
@@ -28,7 +28,7 @@ class Node:
     evidence: Evidence | None = None
 
 
-@dataclass(slots=True)
+@dataclass
 class Facet:
     name: str
     label: str
