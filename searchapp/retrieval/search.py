@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from searchapp.retrieval.facets.build import build_facets
-from searchapp.retrieval.facets.names import shown_name
 from searchapp.retrieval.facets.nodes import Facet
 from searchapp.retrieval.facets.scope import Scope
 from searchapp.retrieval.hits import Hit, page_of_hits
@@ -44,7 +43,8 @@ def search(view: View, request: Request) -> Results:
         hits=page_of_hits(view, request, results, selection.documents),
         facets=build_facets(scope),
         filters=[
-            AppliedFilter(one.key, one.label, shown_name(view, one.facet), one.excluded) for one in selection.filters
+            AppliedFilter(one.key, one.label, view.taxonomy.shown_name(one.facet), one.excluded)
+            for one in selection.filters
         ],
         weak=results.is_weak,
         correction=results.correction,

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from searchapp.records import Mask, Numbers, Tag
+from searchapp.retrieval.facets.names import listed_facets, shown_name
 from searchapp.settings import Settings
 from searchapp.storage.catalogue import Catalogue
 from searchapp.storage.curation import Action, Edit
@@ -35,6 +36,7 @@ class Taxonomy:
         if any(corrections):
             self.table = TagTable.build(snapshot.generation.given, corrections)
         self.codes = {facet: code for code, facet in enumerate(self.facets)}
+        self.listed = listed_facets(self.codes, snapshot.generation.manifest)
         self._general = _general_elements(snapshot.catalogue, settings)
         self.written_in = {
             tag.key.partition(":")[2]: snapshot.generation.table.by_tag.row(tag_id)
@@ -48,6 +50,15 @@ class Taxonomy:
         found: Mask = (self.table.noun_share >= _LEAST_NOUN_SHARE) & (self.table.frequency > 0)
         found[self._general] = False
         return found
+
+    @cached_property
+    def root_of(self) -> Numbers:
+        """By tag: the code of the listed facet at whose top it stands, or 0."""
+        is_listed = np.isin(self.table.facet, [facet.code for facet in self.listed])
+        return np.where(is_listed & self.table.is_root, self.table.facet, 0)
+
+    def shown_name(self, facet: str) -> str:
+        return shown_name(facet, self.codes)
 
     def tags(self, catalogue: Catalogue, ids: Iterable[int]) -> list[Tag]:
         wanted = ids.tolist() if isinstance(ids, np.ndarray) else list(ids)

@@ -6,7 +6,7 @@ from flask import Blueprint, Response, g, render_template, request
 
 from searchapp.errors import QueryError
 from searchapp.retrieval.documents import DocumentTag, DocumentView, show
-from searchapp.retrieval.facets.names import TERMS, listed_facets, shown_name
+from searchapp.retrieval.facets.names import TERMS
 from searchapp.retrieval.matching import Matcher
 from searchapp.retrieval.quotes import start_of
 from searchapp.retrieval.similar import similar
@@ -69,5 +69,9 @@ def _by_facet(view: View, document: DocumentView) -> dict[str, list[DocumentTag]
     grouped = defaultdict(list)
     for tag in document.tags:
         grouped[tag.facet].append(tag)
-    facets = (facet for facet in (TERMS, *listed_facets(view)) if facet in grouped and facet not in _SHOWN_ELSEWHERE)
-    return {shown_name(view, facet): grouped[facet] for facet in facets if not facet.startswith(FIELD)}
+    facets = (
+        facet
+        for facet in (TERMS, *(one.stored for one in view.taxonomy.listed))
+        if facet in grouped and facet not in _SHOWN_ELSEWHERE
+    )
+    return {view.taxonomy.shown_name(facet): grouped[facet] for facet in facets if not facet.startswith(FIELD)}

@@ -4,7 +4,7 @@ from statistics import median
 from typing import NamedTuple
 
 from searchapp.retrieval.facets.flat import STRONGEST
-from searchapp.retrieval.facets.names import TERMS, shown_name
+from searchapp.retrieval.facets.names import TERMS
 from searchapp.retrieval.facets.nodes import Facet
 from searchapp.retrieval.request import Request
 from searchapp.retrieval.search import Results
@@ -39,7 +39,7 @@ class Panels(NamedTuple):
 
 
 def arrange(view: View, asked: Request, results: Results) -> Panels:
-    dated = {shown_name(view, facet) for facet in view.generation.manifest.dated}
+    dated = {facet.name for facet in view.taxonomy.listed if facet.is_dated}
     by_name = {facet.name: facet for facet in results.facets}
     terms, strongest = by_name.pop(TERMS), by_name.pop(STRONGEST, None)
     touched = {*asked.opened, asked.find_in, *(one.facet for one in results.filters)} - {""}

@@ -2,7 +2,6 @@
 
 from flask import Blueprint, g, render_template, request
 
-from searchapp.retrieval.facets.names import shown_name
 from searchapp.retrieval.hits import page_of_hits
 from searchapp.retrieval.profiles import profile, tag_named
 from searchapp.retrieval.ranking import find
@@ -33,7 +32,7 @@ def page() -> str:
         return render_template(
             "term.html",
             term=term,
-            kind=shown_name(view, term.facet),
+            kind=view.taxonomy.shown_name(term.facet),
             bars=histogram(timeline(view, tag_id), ticks=6),
             period_address=lambda period: address("/search", [("filter", term.key), ("filter", period.key)]),
             hits=page_of_hits(view, asked, found, found.documents & view.having([tag_id])),

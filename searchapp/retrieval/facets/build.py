@@ -11,7 +11,7 @@ from searchapp.retrieval.facets.by_kind import by_kind
 from searchapp.retrieval.facets.by_topic import by_topic
 from searchapp.retrieval.facets.flat import found_in, strongest
 from searchapp.retrieval.facets.listed import listed
-from searchapp.retrieval.facets.names import TERMS, listed_facets, shown_name
+from searchapp.retrieval.facets.names import TERMS, UNLISTED
 from searchapp.retrieval.facets.nodes import Facet, Node
 from searchapp.retrieval.facets.regroup import by_entity_type, by_facet
 from searchapp.retrieval.facets.scope import Scope
@@ -31,14 +31,14 @@ def build_facets(scope: Scope) -> list[Facet]:
     view, request = scope.view, scope.request
     facets = list(listed(scope))
     facets.insert(0, _terms(scope, facets))
-    stored_names = {shown_name(view, facet): facet for facet in (TERMS, *listed_facets(view))}
-    for facet in facets:
-        if request.find and facet.name == request.find_in:
-            facet.nodes, facet.more = found_in(scope, stored_names[facet.name]), False
-        if request.order and not (
-            request.order == "name" and stored_names[facet.name] in view.generation.manifest.dated
-        ):
-            _sort(facet.nodes, _ORDERS[request.order])
+    if request.find or request.order:
+        stored_names = {TERMS: TERMS} | {facet.name: facet.stored for facet in view.taxonomy.listed}
+        for facet in facets:
+            stored = stored_names[facet.name]
+            if request.find and facet.name == request.find_in:
+                facet.nodes, facet.more = found_in(scope, stored), False
+            if request.order and not (request.order == "name" and stored in view.generation.manifest.dated):
+                _sort(facet.nodes, _ORDERS[request.order])
     return [*facets, strongest(scope)] if request.order == "strength" else facets
 
 
@@ -55,11 +55,11 @@ def _terms(scope: Scope, others: list[Facet]) -> Facet:
         nodes = []  # these results have no value of that facet
     more = len(nodes) >= most and most == _BRANCHES
     undoable = [one.tags[0][0] for one in scope.selection.filters if one.excluded and _is_one_term(scope, one.tags)]
-    return Facet(TERMS, "Terms", nodes + scope.nodes(np.array(undoable, np.int32)), more)
+    return Facet(TERMS, "Terms", nodes + scope.nodes(np.array(undoable, np.int32)) if undoable else nodes, more)
 
 
 def _is_one_term(scope: Scope, tags: list[list[int]]) -> bool:
-    return [len(part) for part in tags] == [1] and shown_name(scope.view, scope.view.tags(tags[0])[0].facet) == TERMS
+    return [len(part) for part in tags] == [1] and scope.view.tags(tags[0])[0].facet in UNLISTED
 
 
 def _sort(nodes: list[Node], key: Callable[[Node], Any]) -> None:

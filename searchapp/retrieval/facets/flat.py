@@ -3,7 +3,7 @@
 import numpy as np
 
 from searchapp.analysis import words
-from searchapp.retrieval.facets.names import TERMS, label_of, listed_facets, shown_name
+from searchapp.retrieval.facets.names import TERMS, label_of
 from searchapp.retrieval.facets.nodes import Facet, Node
 from searchapp.retrieval.facets.scope import Scope
 
@@ -27,12 +27,12 @@ def found_in(scope: Scope, facet: str) -> list[Node]:
 def strongest(scope: Scope) -> Facet:
     """Tags of every facet that a click would add to the filters, by their tie to the results."""
     view, table, sample = scope.view, scope.table, scope.tally.sample
-    codes = [view.taxonomy.codes[facet] for facet in listed_facets(view) if not scope.selection.has_choice_in(facet)]
+    codes = [facet.code for facet in view.taxonomy.listed if not scope.selection.has_choice_in(facet.stored)]
     is_shown = (table.is_subject[sample.tags] | np.isin(table.facet[sample.tags], codes)) & (sample.counts > 1)
     tags, counts = sample.tags[is_shown], sample.counts[is_shown]
     likely = view.nameable(tags[np.argsort(-counts / np.sqrt(table.frequency[tags]), kind="stable")[:_CONSIDERED]])
     best = likely[np.argsort(-scope.strengths(likely), kind="stable")[:_MOST_STRONGEST]]
     nodes = scope.nodes(best)
     for node, tag in zip(nodes, view.tags(best), strict=True):
-        node.why = label_of(shown_name(view, tag.facet))
+        node.why = label_of(view.taxonomy.shown_name(tag.facet))
     return Facet(STRONGEST, "Strongest ties", [node for node in nodes if node.strength and node.strength > 0])
