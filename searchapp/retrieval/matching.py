@@ -68,12 +68,12 @@ class Matcher:
             case _:
                 raise AssertionError(node)
 
-    def search(self, node: Tree) -> Found:
+    def search(self, node: Tree, within: Mask) -> Found:
         """The readable documents that match a tree which seeks some words, ranked by those."""
         if (query := self._textual(node)) is not None:
-            return self._view.search(query)
+            return self._view.search(query, within)
         scoring = Boolean(must=(Boolean(),), should=tuple(map(self.query, dict.fromkeys(tree.sought(node)))))
-        return Found(self.mask(node), partial(self._view.rank, scoring))
+        return Found(self.mask(node) & within, partial(self._view.rank, scoring))
 
     def query(self, leaf: tree.Phrase | tree.Prefix | tree.Fuzzy) -> Query:
         if isinstance(leaf, tree.Phrase):

@@ -43,23 +43,24 @@ class ResultSet:
     """Did you mean."""
 
 
-def find(view: View, request: Request) -> ResultSet:
+def find(view: View, request: Request, wanted: Mask | None = None) -> ResultSet:
+    """Given the documents that are `wanted`, it may save time by leaving out others."""
     matcher = Matcher(view)
     parsed = matcher.parse(request.query)
     if request.mode == "keyword" or not any(sought(parsed)):
-        return _by_keywords(matcher, parsed)
+        return _by_keywords(matcher, parsed, view.readable if wanted is None else wanted)
     return _by_default(view, matcher, request.query, parsed)
 
 
-def _by_keywords(matcher: Matcher, parsed: Tree) -> ResultSet:
+def _by_keywords(matcher: Matcher, parsed: Tree, wanted: Mask) -> ResultSet:
     if leaves := list(sought(parsed)):
-        return ResultSet(*matcher.search(parsed), leaves)
+        return ResultSet(*matcher.search(parsed, wanted), leaves)
     return ResultSet(matcher.mask(parsed), None, [])
 
 
 def _by_default(view: View, matcher: Matcher, query: str, parsed: Tree) -> ResultSet:
     wording = Wording.of(view, query, parsed)
-    results = _by_keywords(matcher, with_synonyms(view, wording.essential))
+    results = _by_keywords(matcher, with_synonyms(view, wording.essential), view.readable)
     matches = results.documents
     spelling = Spelling(view, matcher, wording.loose, matches)
     results.correction = spelling.corrected(query, spelling.corrections)
@@ -68,7 +69,7 @@ def _by_default(view: View, matcher: Matcher, query: str, parsed: Tree) -> Resul
     # What no document has is searched as corrected, unless the query is strict. Those hits count as related.
     if wording.conditions and (respelled := spelling.corrected(query, spelling.absent)):
         wording = Wording.of(view, respelled, matcher.parse(respelled))
-        results = _by_keywords(matcher, with_synonyms(view, wording.essential))
+        results = _by_keywords(matcher, with_synonyms(view, wording.essential), view.readable)
         results.correction = spelling.corrected(query, spelling.corrections)
     may_relate = wording.conditions and not spelling.is_nonsense(len(wording.terms))
     allowed = matcher.mask(wording.conditions) if wording.conditions and may_relate else None

@@ -35,8 +35,9 @@ class Results:
 
 
 def search(view: View, request: Request) -> Results:
-    results = find(view, request)
-    selection = Selection(view, request, results.documents)
+    filtered = Selection(view, request, view.readable)
+    results = find(view, request, filtered.base)
+    selection = filtered.among(results.documents)
     scope = Scope(view, request, selection, results.sought)
     return Results(
         total=scope.tally.total,

@@ -4,6 +4,7 @@ A filter is a tag's key. `a|b` has either tag, and `a|&|b` both.
 """
 
 from collections import defaultdict
+from copy import copy
 from functools import reduce
 from typing import NamedTuple
 
@@ -35,22 +36,29 @@ class Selection:
         self.filters += [_filter(view, key, True) for key in dict.fromkeys(request.excludes) if key]
 
         alternatives: dict[str, list[int]] = defaultdict(list)
-        self._base = results
+        self.base = results
+        """What the filters leave, but for those of single-valued facets."""
         for one in self.filters:
             if not one.excluded and one.facet in view.generation.manifest.single_valued:
                 alternatives[one.facet] += one.tags[0]
             else:
                 holders = reduce(np.logical_and, map(view.having, one.tags))
-                self._base = self._base & (~holders if one.excluded else holders)
+                self.base = self.base & (~holders if one.excluded else holders)
         self._by_facet = {facet: view.having(self._narrowest(tags)) for facet, tags in alternatives.items()}
         self.documents = self.without("")
+
+    def among(self, results: Mask) -> "Selection":
+        narrowed = copy(self)
+        narrowed.base = self.base & results
+        narrowed.documents = narrowed.without("")
+        return narrowed
 
     def has_choice_in(self, facet: str) -> bool:
         return facet in self._by_facet
 
     def without(self, facet: str) -> Mask:
         """The documents left if nothing were chosen in one single-valued facet."""
-        return reduce(np.logical_and, (mask for name, mask in self._by_facet.items() if name != facet), self._base)
+        return reduce(np.logical_and, (mask for name, mask in self._by_facet.items() if name != facet), self.base)
 
     def _narrowest(self, tags: list[int]) -> list[int]:
         """Choosing a month of a chosen year narrows it."""

@@ -30,8 +30,8 @@ class View:
     generation: Generation
     taxonomy: Taxonomy
 
-    def search(self, query: Query) -> Found:
-        return self.generation.engine.search(query, self.readable)
+    def search(self, query: Query, within: Mask) -> Found:
+        return self.generation.engine.search(query, within & self.readable)
 
     def match(self, query: Query) -> Mask:
         return self.generation.engine.match(query, self.readable)

@@ -15,6 +15,7 @@ from searchapp.storage.engines.protocol import UnusableIndexError
 from searchapp.storage.generation import Generation
 
 _ATTEMPTS = 10
+_MAPPED_BYTES = 2**31
 
 
 class Snapshot(NamedTuple):
@@ -67,7 +68,9 @@ class Snapshots:
                 if owner == build:
                     return catalogue
                 catalogue.sql.close()
-        return Catalogue(build)
+        catalogue = Catalogue(build)
+        catalogue.sql.execute(f"PRAGMA mmap_size = {_MAPPED_BYTES}")  # else each row read copies a whole page
+        return catalogue
 
     def _load(self, build: Path, catalogue: Catalogue) -> Generation | None:
         number = catalogue.state("generation")

@@ -14,6 +14,7 @@ from tantivy import FieldType, Occur
 from searchapp.errors import UnavailableError
 from searchapp.records import Mask, Numbers
 from searchapp.storage.engines.protocol import (
+    FETCHED_PER_NAMED,
     EngineReader,
     Found,
     Ranked,
@@ -104,9 +105,13 @@ class TantivyReader(EngineReader):
 
     def search(self, query: Query, within: Mask) -> Found:
         query, most = self._pruned(query)
-        if most > _MOST_SCORED:
+        allowed = int(np.count_nonzero(within))
+        if allowed <= _MOST_ALTERNATIVES and allowed * FETCHED_PER_NAMED < most:
+            every = self._top(query, max(allowed, 1), within.nonzero()[0].tolist())
+        elif most <= _MOST_SCORED:
+            every = self._top(query, max(most, 1), None).best(within, most)
+        else:
             return super().search(query, within)
-        every = self._top(query, max(most, 1), None).best(within, most)
         return Found(_mask(every.numbers, within), every.best)
 
     def match(self, query: Query, within: Mask) -> Mask:

@@ -24,7 +24,7 @@ _BITMAP_SPAN = 60_000 * WORD_BITS  # engines refuse more than 65,000 buckets
 MOST_RANKED = 10_000
 MOST_NAMED = 60_000
 _FEW_TO_NAME = 80  # cheaper to name than to look for among the best
-_FETCHED_PER_NAMED = 6  # naming a document in a query costs about as much as fetching this many hits
+FETCHED_PER_NAMED = 6  # naming a document in a query costs about as much as fetching this many hits
 
 
 class UnusableIndexError(UnavailableError):
@@ -95,7 +95,7 @@ class EngineReader(ABC):
         if not wanted:
             return Ranked.of((), ())
         fetch = min(2 * wanted, MOST_RANKED)
-        while allowed > _FEW_TO_NAME and fetch <= min(MOST_RANKED, _FETCHED_PER_NAMED * allowed):
+        while allowed > _FEW_TO_NAME and fetch <= min(MOST_RANKED, FETCHED_PER_NAMED * allowed):
             top = self._top(query, fetch, None)
             kept = top.best(within, wanted)
             if len(kept.numbers) == wanted or len(top.numbers) < fetch:
