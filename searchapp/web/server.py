@@ -24,6 +24,8 @@ from searchapp.web.guard import check_address
 from searchapp.workers import collect_seldom, die_with_parent
 
 _THREADS = 4
+_MOST_CONNECTIONS = 800  # a browser keeps up to six open, and a process may usually have 1,024 files
+_IDLE_SECONDS = 30
 _KEPT_BYTES = 2**24
 _FOLLOW_SECONDS = 2
 _MOST_REQUEST_BYTES = 2**20
@@ -78,6 +80,10 @@ def _answer(settings: Settings, listener: socket.socket) -> None:
         app,
         sockets=[listener],
         threads=_THREADS,
+        connection_limit=_MOST_CONNECTIONS,
+        channel_timeout=_IDLE_SECONDS,
+        cleanup_interval=_IDLE_SECONDS // 6,
+        asyncore_use_poll=True,
         max_request_body_size=_MOST_REQUEST_BYTES,
         url_scheme="https" if settings.is_https else "http",
         clear_untrusted_proxy_headers=False,  # the guard decides which proxies to believe
