@@ -1,11 +1,15 @@
 """Flat lists of tags: those that match what someone typed into a facet, and those most tied to the results."""
 
+from itertools import islice
+
 import numpy as np
 
 from searchapp.analysis import words
 from searchapp.retrieval.facets.names import TERMS, label_of
 from searchapp.retrieval.facets.nodes import Facet, Node
 from searchapp.retrieval.facets.scope import Scope
+from searchapp.retrieval.labels import maybe_labelled
+from searchapp.workers import batches
 
 STRONGEST = "strongest"
 _MOST_FOUND = 50
@@ -15,13 +19,19 @@ _CONSIDERED = 400
 
 def found_in(scope: Scope, facet: str) -> list[Node]:
     """The values of a facet that have a word starting with each word typed."""
-    tally, table, typed = scope.tally_for(facet), scope.table, words(scope.request.find)
+    view, tally, table, typed = scope.view, scope.tally_for(facet), scope.table, words(scope.request.find)
     tags, counts = tally.sample.tags, tally.sample.counts
-    belongs = table.is_subject[tags] if facet == TERMS else table.facet[tags] == scope.view.taxonomy.codes[facet]
-    tags = tags[belongs][np.argsort(-counts[belongs], kind="stable")]
-    labels = (words(tag.label) for tag in scope.view.tags(tags))
-    fits = [all(any(word.startswith(start) for word in label) for start in typed) for label in labels]
-    return scope.nodes(scope.view.nameable(tags[np.array(fits, np.bool_)])[:_MOST_FOUND], tally)
+    belongs = table.is_subject[tags] if facet == TERMS else table.facet[tags] == view.taxonomy.codes[facet]
+    if facet == TERMS and typed:
+        belongs &= np.isin(tags, maybe_labelled(view, max(typed, key=len)))
+    tags = view.nameable(tags[belongs][np.argsort(-counts[belongs], kind="stable")])
+    fitting = (
+        tag_id
+        for batch in batches(tags.tolist(), 2 * _MOST_FOUND)
+        for tag_id, tag in zip(batch, view.tags(batch), strict=True)
+        if all(any(word.startswith(start) for word in words(tag.label)) for start in typed)
+    )
+    return scope.nodes(np.fromiter(islice(fitting, _MOST_FOUND), np.int32), tally)
 
 
 def strongest(scope: Scope) -> Facet:
