@@ -1,13 +1,14 @@
 """The types of entity and their groups. Light to import: queries use it."""
 
 import re
+from functools import lru_cache
 from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict
 
 from searchapp.analysis import slug
 from searchapp.settings import Settings
-from searchapp.tagging.rules import SCHEME, list_files, read_yaml
+from searchapp.tagging.rules import SCHEME, list_files, read_text, read_yaml
 
 PERSON, ORG, PLACE, NATIONALITY, OTHER = "PERSON", "ORG", "PLACE", "NATIONALITY", "OTHER"
 CUE = "!"
@@ -57,7 +58,13 @@ class Scheme:
 
 
 def load_scheme(settings: Settings) -> Scheme:
-    return Scheme(read_yaml(settings.taxonomy(SCHEME), dict[str, dict[str, EntityType]]), list_files(settings))
+    return Scheme(_facets(file := settings.taxonomy(SCHEME), read_text(file)), list_files(settings))
+
+
+@lru_cache(4)
+def _facets(file: Path, text: str) -> dict[str, dict[str, EntityType]]:
+    """Parsing takes longer than a search, so only a change of `text` repeats it."""
+    return read_yaml(file, dict[str, dict[str, EntityType]])
 
 
 def _plain(name: str) -> str:
