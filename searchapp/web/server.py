@@ -10,6 +10,7 @@ import time
 from contextlib import suppress
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
+from weakref import WeakSet
 
 import waitress
 
@@ -17,6 +18,11 @@ from searchapp.errors import SearchappError
 from searchapp.indexing.background import start_reindex
 from searchapp.records import OWNER
 from searchapp.retrieval.library import Library
+from searchapp.retrieval.request import Request
+from searchapp.retrieval.search import search
+from searchapp.retrieval.suggestions import suggest
+from searchapp.retrieval.taxonomy import Taxonomy
+from searchapp.retrieval.view import View
 from searchapp.settings import Settings
 from searchapp.web.admin.logs import start_logging
 from searchapp.web.app import create_app
@@ -94,7 +100,16 @@ def _answer(settings: Settings, listener: socket.socket) -> None:
 def _follow(library: Library) -> None:
     """Open each generation as it comes. Then no search waits for that, an idle server lets go of deleted files, and a
     disk that fills later does no harm: SQLite needs room to open the catalogue, but none to go on reading it."""
+    rehearsed: WeakSet[Taxonomy] = WeakSet()
     while True:
-        with suppress(SearchappError), library.view(OWNER):
-            pass
+        with suppress(SearchappError), library.view(OWNER) as view:
+            if view.taxonomy not in rehearsed:
+                rehearsed.add(view.taxonomy)
+                _rehearse(view)
         time.sleep(_FOLLOW_SECONDS)
+
+
+def _rehearse(view: View) -> None:
+    """Load the models and tables for which the first person to type would wait a second."""
+    suggest(view, "report")
+    search(view, Request("report"))
