@@ -14,14 +14,20 @@ import orjson
 
 from benchmarks.harness import Call, Client, command, read_corpus, seconds_of, serving
 from benchmarks.opensearch_node import opensearch_node
-from benchmarks.speed.peers import OpenSearch, meilisearch, meilisearch_call, whoosh_milliseconds
+from benchmarks.speed.peers import (
+    OpenSearch,
+    meilisearch,
+    meilisearch_call,
+    order_meilisearch_facets,
+    whoosh_milliseconds,
+)
 from benchmarks.speed.workload import Query, Workload, workload
 
 PARTS = ("load", "search", "significant", "meilisearch", "whoosh", "throughput")
 OURS = "searchapp, keyword API"
 CLIENTS = 16
-ROUNDS = 3
-WARMING_ROUNDS = 15  # the JVM goes on compiling for thousands of requests
+ROUNDS = 5
+WARMING_ROUNDS = 40  # the JVM goes on compiling for thousands of requests
 
 Calls = dict[str, tuple[str, list[Call]]]
 """By contender: its address, and its call for each query."""
@@ -64,7 +70,9 @@ def main(corpus: Path, data: Path, only: tuple[str, ...], queries: int, seed: in
         if "meilisearch" in parts:
             with meilisearch(work) as url:
                 theirs = [meilisearch_call(asked, work.facets) for asked in work.queries]
-                _report({OURS: calls[OURS], "Meilisearch": (url, theirs)}, rounds=1)
+                for order in ("alpha", "count"):
+                    order_meilisearch_facets(url, order)
+                    _report({OURS: calls[OURS], f"Meilisearch, facets by {order}": (url, theirs)})
         if "whoosh" in parts:
             _whoosh(work, calls)
 

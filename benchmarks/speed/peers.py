@@ -101,11 +101,20 @@ def _load_meilisearch(url: str, work: Workload) -> None:
         "searchableAttributes": ["title", "text"],
         "filterableAttributes": list(work.facets),
         "typoTolerance": {"enabled": False},
-        "faceting": {"maxValuesPerFacet": max(work.facets.values())},  # in alphabetical order, which is its fastest
+        "faceting": {"maxValuesPerFacet": max(work.facets.values())},
+        "pagination": {"maxTotalHits": len(work.documents)},
     }
     Client(url).json("/indexes/tagged/settings", settings, "PATCH")
-    task = Client(url).json("/indexes/tagged/documents?primaryKey=id", work.documents)["taskUid"]
-    while (state := Client(url).json(f"/tasks/{task}"))["status"] != "succeeded":
+    _wait_for(url, Client(url).json("/indexes/tagged/documents?primaryKey=id", work.documents))
+
+
+def order_meilisearch_facets(url: str, order: str) -> None:
+    """Only "count" gives the page that the others give. "alpha" is its default, and stops at the first names."""
+    _wait_for(url, Client(url).json("/indexes/tagged/settings/faceting", {"sortFacetValuesBy": {"*": order}}, "PATCH"))
+
+
+def _wait_for(url: str, task: dict) -> None:
+    while (state := Client(url).json(f"/tasks/{task['taskUid']}"))["status"] != "succeeded":
         if state["error"]:
             raise RuntimeError(state["error"])
         time.sleep(1)

@@ -51,7 +51,8 @@ def workload(corpus: Path, data: Path, client: Client, seed: int, count: int) ->
 
 
 def draw_queries(documents: list[dict], client: Client, seed: int, count: int) -> list[Query]:
-    """Hits are log-uniform from ten to nearly all. One query in four has two words, and up to half a filter."""
+    """First words are log-uniform in frequency, from ten hits to nearly all. One query in four has a second word, and
+    up to half a filter, so most queries have few hits."""
     chance = random.Random(seed)
     texts = [set(_WORD.findall(document["text"].lower())) for document in documents]
     holders = Counter(word for text in texts for word in text)
