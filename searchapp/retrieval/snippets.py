@@ -16,9 +16,9 @@ _LEAD = 70
 _MOST_MARKS = 200
 _LONGEST_WORD = 40
 _BLOCK = 2000
-_FOLDED = re.compile(
-    r"[\xaa-\u1fff\u2c00-\U0010ffff]{1,20}"
-)  # letters whose folded form the search by start would miss
+# Spellings that a search by a word's start would miss: letters that fold to others, and U.S.
+_FOLDED = re.compile(r"[\xaa-\u1fff\u2070-\u218f\u2c00-\U0010ffff](?<!\s)\S{0,20}")
+_DOTTED = re.compile(r"\.[A-Za-z]\b")
 _ONLY_LETTERS = bytes(ord(chr(code).lower()) if chr(code) in ascii_letters else ord(" ") for code in range(256))
 _REST_OF_CHUNK = re.compile(r"\S{0,200}")
 _BARE_BREAK = re.compile(r"\n\n(?<![.,:;!?\"”)\s]\n\n)")
@@ -102,7 +102,7 @@ class Highlighter:
 
     def _prepare(self, language: str) -> tuple[set[str], list[list[str]]]:
         forms = [stems(one.text, language) if isinstance(one, Phrase) else words(one.text) for one in self._sought]
-        starts = {start for leaf, form in zip(self._sought, forms, strict=True) for start in _starts(leaf, form[0])}
+        starts = {_start(leaf, form[0]) for leaf, form in zip(self._sought, forms, strict=True)}
         return self._by_language.setdefault(language, (starts, forms))
 
     def _mark(self, text: str, language: str, first: tuple[int, int, str, str], forms: list[list[str]]) -> Mark | None:
@@ -123,23 +123,24 @@ class Highlighter:
         return best
 
 
-def _starts(leaf: Phrase | Prefix | Fuzzy, form: str) -> list[str]:
-    """What every spelling of a word starts with; stemmers rewrite a letter or two at the end. Plain letters follow a
-    space here, and may have been dotted, as in U.S."""
+def _start(leaf: Phrase | Prefix | Fuzzy, form: str) -> str:
+    """What every spelling of a word starts with; stemmers rewrite a letter or two at the end."""
     if isinstance(leaf, Fuzzy):
-        form = form[0]
+        return form[0]
     form = form[:-2] if len(form) > 5 else form[:-1] if len(form) > 2 and form[-1] in "ei" else form
-    form = form[:_LONGEST_WORD].rstrip("+#")
-    return [f" {form}", f" {' '.join(form[:2])}"] if form.isascii() and form.isalpha() else [form]
+    return form[:_LONGEST_WORD].rstrip("+#")
 
 
 def _places(text: str, starts: set[str]) -> list[int]:
     """Where words may begin with these starts. Compiling a pattern for a query would take longer than all the rest."""
     letters = f" {text}".encode("ascii", "replace").translate(_ONLY_LETTERS).decode()
-    found = [] if text.isascii() else [run.start() for run in _FOLDED.finditer(text)]
+    found = [dot.start() for dot in _DOTTED.finditer(text)]
+    if not text.isascii():
+        found += [run.start() for run in _FOLDED.finditer(text)]
     for start in starts:
-        searched, place = letters if start[0] == " " else text, -1
-        while (place := searched.find(start, place + 1)) >= 0:
+        searched, sought = (letters, f" {start}") if start.isalpha() else (text, start)
+        place = -1
+        while (place := searched.find(sought, place + 1)) >= 0:
             found.append(place)
     return sorted(found)
 

@@ -43,9 +43,11 @@ def test_headings_and_list_items_do_not_run_together():
 def test_marks_are_those_of_reading_every_word():
     chance = random.Random(0)
     written = "Ferries ferry's un-FERRIED café Cafés İstanbul K4410B 4410 C++ c# R.A.D.A.R. radar ключи 水 a in inn"
+    written += " ＮＴＴ ２０２４ ｶﾒﾗ 10k\u2126 \u212b 5ℓ ﬁle n/a U.S"
     for _ in range(30):
         text = "".join(
-            chance.choice(written.split()) + chance.choice([" ", " ", ", ", "\n", "/", " (", "—"]) for _ in range(700)
+            chance.choice(written.split()) + chance.choice([" ", " ", ", ", "\n", "/", " (", "—", "\u3000"])
+            for _ in range(700)
         )
         asked = [word for _, _, word, _ in chance.sample(list(spans(text, "en")), 2)]
         wanted = stems(" ".join(asked), "en")
