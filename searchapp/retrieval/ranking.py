@@ -87,8 +87,10 @@ def _by_default(view: View, matcher: Matcher, query: str, parsed: Tree) -> Resul
     results.documents[[*places, *results.leading]] = True
     results.rank = partial(_candidates_first, fusion.ranked, results.rank)
     results.sought += map(Phrase, acronyms)
-    results.is_related = lambda number: not matches[number] and number not in results.leading
-    results.linked_by = lambda number: fusion.linked_by(number) if results.is_related(number) else []
+    is_match = matches.copy()
+    is_match[results.leading] = True
+    results.is_related = lambda number: not is_match[number]
+    results.linked_by = lambda number: [] if is_match[number] else fusion.linked_by(number)
     if meaning := fusion.meaning:
         results.passage = lambda number: 0 if matches[number] else meaning.best_passage(number)
     return results

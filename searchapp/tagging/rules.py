@@ -48,14 +48,14 @@ def list_files(settings: Settings) -> list[Path]:
 
 def read_lines(file: Path) -> list[str]:
     """Without blank lines and comments."""
-    lines = (line.strip() for line in read_text(file).splitlines())
+    lines = (line.strip() for line in _read(file).splitlines())
     return [line for line in lines if line and not line.startswith("#")]
 
 
 def read_yaml(file: Path, shape: type[Shape]) -> Shape:
     try:
         # The base loader keeps every value as text: "no" and "on" are words here.
-        return TypeAdapter(shape).validate_python(yaml.load(read_text(file), yaml.BaseLoader) or {})
+        return TypeAdapter(shape).validate_python(yaml.load(_read(file), yaml.BaseLoader) or {})
     except yaml.YAMLError as error:
         raise SearchappError(f"{file} is not valid YAML ({' '.join(str(error).split())}). Correct it.") from error
     except ValidationError as error:
@@ -63,7 +63,7 @@ def read_yaml(file: Path, shape: type[Shape]) -> Shape:
         raise SearchappError(f"{file}: {'.'.join(map(str, fault['loc']))}: {fault['msg']}. Correct it.") from error
 
 
-def read_text(file: Path) -> str:
+def _read(file: Path) -> str:
     try:
         text = from_path(file, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     except OSError as error:
@@ -74,4 +74,4 @@ def read_text(file: Path) -> str:
 
 
 def _digest(files: Iterable[Path], more: str) -> str:
-    return xxhash.xxh3_64_hexdigest(repr([(file.name, read_text(file)) for file in files] + [more]).encode())
+    return xxhash.xxh3_64_hexdigest(repr([(file.name, _read(file)) for file in files] + [more]).encode())

@@ -1,6 +1,7 @@
 """Serving on every core: one listening socket, and a waitress process for each."""
 
 import gc
+import logging
 import multiprocessing
 import signal
 import socket
@@ -102,10 +103,14 @@ def _follow(library: Library) -> None:
     disk that fills later does no harm: SQLite needs room to open the catalogue, but none to go on reading it."""
     rehearsed: WeakSet[Taxonomy] = WeakSet()
     while True:
-        with suppress(SearchappError), library.view(OWNER) as view:
-            if view.taxonomy not in rehearsed:
-                rehearsed.add(view.taxonomy)
-                _rehearse(view)
+        try:
+            with suppress(SearchappError), library.view(OWNER) as view:
+                if view.taxonomy not in rehearsed:
+                    rehearsed.add(view.taxonomy)
+                    gc.collect()  # a cycle would keep an old generation's files open for as long as we are idle
+                    _rehearse(view)
+        except Exception:
+            logging.getLogger(__name__).exception("cannot follow the index")
         time.sleep(_FOLLOW_SECONDS)
 
 

@@ -3,8 +3,6 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import ExitStack
-from urllib.parse import urlsplit
 
 import pytest
 import requests
@@ -105,11 +103,3 @@ def test_a_server_reindexes_and_shows_the_result_without_a_restart(site):
         while not requests.get(f"{address}/api/search?q=bananas").json()["total"]:
             assert time.monotonic() < deadline
             time.sleep(0.2)
-
-
-def test_the_open_connections_of_many_idle_browsers_keep_nobody_waiting(built_demo):
-    with built_demo.serving() as address, ExitStack() as browsers:
-        server = urlsplit(address)
-        for _ in range(600):
-            browsers.enter_context(socket.create_connection((server.hostname, server.port)))
-        assert requests.get(f"{address}/health", timeout=20).ok

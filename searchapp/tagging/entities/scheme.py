@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict
 
 from searchapp.analysis import slug
 from searchapp.settings import Settings
-from searchapp.tagging.rules import SCHEME, list_files, read_text, read_yaml
+from searchapp.tagging.rules import SCHEME, list_files, read_yaml
 
 PERSON, ORG, PLACE, NATIONALITY, OTHER = "PERSON", "ORG", "PLACE", "NATIONALITY", "OTHER"
 CUE = "!"
@@ -58,12 +58,15 @@ class Scheme:
 
 
 def load_scheme(settings: Settings) -> Scheme:
-    return Scheme(_facets(file := settings.taxonomy(SCHEME), read_text(file)), list_files(settings))
+    return Scheme(
+        _facets(file := settings.taxonomy(SCHEME), file.stat().st_mtime_ns if file.exists() else 0),
+        list_files(settings),
+    )
 
 
 @lru_cache(4)
-def _facets(file: Path, text: str) -> dict[str, dict[str, EntityType]]:
-    """Parsing takes longer than a search, so only a change of `text` repeats it."""
+def _facets(file: Path, changed: int) -> dict[str, dict[str, EntityType]]:
+    """Parsing takes longer than a search, so it is repeated only when the file has changed."""
     return read_yaml(file, dict[str, dict[str, EntityType]])
 
 
