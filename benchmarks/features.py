@@ -4,6 +4,7 @@ python -m benchmarks.features DATA...
 """
 
 import statistics
+import time
 from pathlib import Path
 from urllib.parse import quote
 
@@ -11,6 +12,7 @@ import click
 
 from benchmarks.harness import Call, Client, command, seconds_of, serving
 
+_STARTING_SECONDS = 5  # a new server loads its models in the background
 _KEYWORDS = "/api/search?mode=keyword&q={word}"
 REQUESTS = {
     "API: keyword search": _KEYWORDS,
@@ -53,6 +55,7 @@ def main(data: tuple[Path, ...]) -> None:
 def _milliseconds(data: Path) -> dict[str, float]:
     times = {}
     with serving(data) as (url, _):
+        time.sleep(_STARTING_SECONDS)
         client = Client(url)
         subjects = [_subject(client, term) for term in client.json("/api/terms?limit=100")[::10]]
         for feature, path in REQUESTS.items():
