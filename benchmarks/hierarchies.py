@@ -91,7 +91,7 @@ def _every(nodes: list[Node]) -> Iterator[Node]:
 
 def _reach(view: View, hits: Mask, keys: list[str]) -> float:
     """The share of the hits under any node that holds at most half of them."""
-    under = (Selection(view, Request(filters=(key,)), hits).documents for key in keys)
+    under = (Selection(view, Request(filters=(key,))).among(hits).documents for key in keys)
     return np.any([mask for mask in under if 2 * mask.sum() <= hits.sum()], axis=0).sum() / hits.sum()
 
 

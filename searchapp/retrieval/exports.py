@@ -25,7 +25,7 @@ _FORMULA = re.compile(r"(^|[;\t\r\n])(?=[ \"]*[=+\-@＝＋－＠])")
 def results_as_csv(view: View, request: Request, place: Callable[[Document], str], link: Callable[[str], str]) -> bytes:
     """All the hits that paging reaches, in their order. `place` spells a path for people, `link` a document's page."""
     found = find(view, request)
-    hits = ordered(view, request, found, Selection(view, request, found.documents).documents, MOST_RANKED)
+    hits = ordered(view, request, found, Selection(view, request).among(found.documents).documents, MOST_RANKED)
     sheet = io.StringIO()
     writer = csv.writer(sheet)
     writer.writerow(("title", "date", "type", "author", "path", "id", "link"))

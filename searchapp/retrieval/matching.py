@@ -107,7 +107,7 @@ class Matcher:
         """Each document is matched by the stems of its own language."""
         by_stems = defaultdict(list)
         for language, found in zip(self._languages, stems_in_each(phrase.text, self._languages), strict=True):
-            by_stems[found].append(_written_in(language))
+            by_stems[found].append(_language_word(language))
         main, *others = [(self._words(phrase, found), tuple(languages)) for found, languages in by_stems.items()]
         if not others:
             return main[0]
@@ -140,5 +140,5 @@ class Matcher:
 
 
 @cache
-def _written_in(language: str) -> Words:
+def _language_word(language: str) -> Words:
     return Words("field_words", (f"={language}",))

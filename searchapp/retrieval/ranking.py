@@ -87,10 +87,13 @@ def _by_default(view: View, matcher: Matcher, query: str, parsed: Tree) -> Resul
     results.documents[[*places, *results.leading]] = True
     results.rank = partial(_candidates_first, fusion.ranked, results.rank)
     results.sought += map(Phrase, acronyms)
-    is_match = matches.copy()
-    is_match[results.leading] = True
-    results.is_related = lambda number: not is_match[number]
-    results.linked_by = lambda number: [] if is_match[number] else fusion.linked_by(number)
+    leading = results.leading  # a closure over `results` would be a cycle, and keep the generation open
+
+    def is_related(number: int) -> bool:
+        return not matches[number] and number not in leading
+
+    results.is_related = is_related
+    results.linked_by = lambda number: fusion.linked_by(number) if is_related(number) else []
     if meaning := fusion.meaning:
         results.passage = lambda number: 0 if matches[number] else meaning.best_passage(number)
     return results

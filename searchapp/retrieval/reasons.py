@@ -34,11 +34,11 @@ class Reason:
 
 
 def reason(view: View, asked: Request, key: str) -> Reason:
-    alone = Selection(view, Request(filters=(key,)), view.readable)
+    alone = Selection(view, Request(filters=(key,)))
     if not key or not all(alone.filters[0].tags):
         raise NotFoundError("There is no tag with that key. Take one from the facets of a search.")
     found = find(view, asked)
-    results = Selection(view, asked, found.documents).documents
+    results = Selection(view, asked).among(found.documents).documents
     best = ordered(view, replace(asked, sort="relevance"), found, results & alone.documents, _DOCUMENTS_READ)
     here, anywhere = Tally(view, results), Tally(view, view.readable)
     quoted = _evidence(view, alone.filters[0].tags[-1], [one.number for one in best], Highlighter(found.sought))

@@ -35,7 +35,7 @@ class Results:
 
 
 def search(view: View, request: Request) -> Results:
-    filtered = Selection(view, request, view.readable)
+    filtered = Selection(view, request)
     results = find(view, request, filtered.base)
     selection = filtered.among(results.documents)
     scope = Scope(view, request, selection, results.sought)

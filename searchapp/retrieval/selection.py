@@ -30,13 +30,15 @@ class Filter(NamedTuple):
 
 
 class Selection:
-    def __init__(self, view: View, request: Request, results: Mask) -> None:
+    """Of all readable documents, until `among` narrows it to some results."""
+
+    def __init__(self, view: View, request: Request) -> None:
         self._view = view
         self.filters = [_filter(view, key, False) for key in dict.fromkeys(request.filters) if key]
         self.filters += [_filter(view, key, True) for key in dict.fromkeys(request.excludes) if key]
 
         alternatives: dict[str, list[int]] = defaultdict(list)
-        self.base = results
+        self.base = view.readable
         """What the filters leave, but for those of single-valued facets."""
         for one in self.filters:
             if not one.excluded and one.facet in view.generation.manifest.single_valued:

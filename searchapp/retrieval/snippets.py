@@ -52,7 +52,7 @@ class Highlighter:
     def marks(self, text: str, language: str, start: int = 0, end: int | None = None) -> Iterator[Mark]:
         if not self._sought:
             return
-        starts, forms = self._by_language.get(language) or self._prepare(language)
+        starts, forms = self._prepared(language)
         end = len(text) if end is None else min(end, len(text))
         done = marked = start
         for block in range(start, end, _BLOCK):
@@ -100,10 +100,12 @@ class Highlighter:
                 break
         return marks, best if marks else None
 
-    def _prepare(self, language: str) -> tuple[set[str], list[list[str]]]:
-        forms = [stems(one.text, language) if isinstance(one, Phrase) else words(one.text) for one in self._sought]
-        starts = {_start(leaf, form[0]) for leaf, form in zip(self._sought, forms, strict=True)}
-        return self._by_language.setdefault(language, (starts, forms))
+    def _prepared(self, language: str) -> tuple[set[str], list[list[str]]]:
+        if language not in self._by_language:
+            forms = [stems(one.text, language) if isinstance(one, Phrase) else words(one.text) for one in self._sought]
+            starts = {_start(leaf, form[0]) for leaf, form in zip(self._sought, forms, strict=True)}
+            self._by_language[language] = starts, forms
+        return self._by_language[language]
 
     def _mark(self, text: str, language: str, first: tuple[int, int, str, str], forms: list[list[str]]) -> Mark | None:
         start, end, word, stem = first

@@ -3,7 +3,6 @@
 import secrets
 import shutil
 from contextlib import closing, suppress
-from functools import lru_cache
 from pathlib import Path
 
 from searchapp.errors import UnavailableError
@@ -66,14 +65,7 @@ class Builds:
         return engine
 
     def _named(self, pointer: str) -> Path | None:
-        """Every request asks, so it avoids the cost of making paths."""
         try:
-            with open(f"{self._folder}/{pointer}", "rb", buffering=0) as file:
-                return _build_in(self._folder, file.read())
+            return self._folder / (self._folder / pointer).read_text()
         except (FileNotFoundError, NotADirectoryError):
             return None
-
-
-@lru_cache(4)
-def _build_in(folder: Path, name: bytes) -> Path:
-    return folder / name.decode()

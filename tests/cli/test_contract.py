@@ -2,7 +2,6 @@ import json
 import socket
 import subprocess
 import sys
-import time
 
 import pytest
 import requests
@@ -93,13 +92,3 @@ def test_help_and_search_load_no_heavy_library(built_demo, arguments):
     loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
     assert "click" in loaded
     assert not {"spacy", "sklearn"} & loaded
-
-
-def test_a_server_reindexes_and_shows_the_result_without_a_restart(site):
-    site.index({"a.txt": "apples"})
-    with site.serving("--reindex-every", "1s") as address:
-        site.write({"b.txt": "bananas"})
-        deadline = time.monotonic() + 120
-        while not requests.get(f"{address}/api/search?q=bananas").json()["total"]:
-            assert time.monotonic() < deadline
-            time.sleep(0.2)

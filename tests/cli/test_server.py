@@ -9,8 +9,8 @@ import psutil
 import requests
 
 
-def wait_for(condition):
-    deadline = time.monotonic() + 60
+def wait_for(condition, seconds=60):
+    deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.2)
@@ -22,6 +22,13 @@ def mapped_generations(site):
         with suppress(psutil.Error):  # it has just ended
             paths += [mapped.path for mapped in child.memory_maps()]
     return {path.split("/")[-2] for path in paths if path.startswith(str(site.data)) and "/generations/" in path}
+
+
+def test_a_server_reindexes_and_shows_the_result_without_a_restart(site):
+    site.index({"a.txt": "apples"})
+    with site.serving("--reindex-every", "1s") as address:
+        site.write({"b.txt": "bananas"})
+        wait_for(lambda: requests.get(f"{address}/api/search?q=bananas").json()["total"], seconds=120)
 
 
 def test_an_idle_server_lets_go_of_old_generations(site):

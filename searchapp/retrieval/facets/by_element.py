@@ -2,7 +2,7 @@
 
 import heapq
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -117,7 +117,7 @@ def _nodes(scope: Scope, subjects: Subjects, branches: list[_Branch], most_nodes
     for branch, rows in zip(branches, children, strict=True):
         terms = [by_id[subjects.ids[row]] for row in rows]
         if branch.element and len(terms) > 1:
-            heading = Node(**vars(by_id[branch.element]))  # after a merge or a move it may be one of the terms as well
+            heading = replace(by_id[branch.element])  # after a merge or a move it may be one of the terms as well
             nodes.append(_group(scope, subjects, branch, heading, terms, groups.count(branch.element)))
         else:
             nodes += terms

@@ -1,7 +1,5 @@
 """Flat lists of tags: those that match what someone typed into a facet, and those most tied to the results."""
 
-from itertools import islice
-
 import numpy as np
 
 from searchapp.analysis import words
@@ -9,7 +7,6 @@ from searchapp.retrieval.facets.names import TERMS, label_of
 from searchapp.retrieval.facets.nodes import Facet, Node
 from searchapp.retrieval.facets.scope import Scope
 from searchapp.retrieval.labels import maybe_labelled
-from searchapp.workers import batches
 
 STRONGEST = "strongest"
 _MOST_FOUND = 50
@@ -25,13 +22,14 @@ def found_in(scope: Scope, facet: str) -> list[Node]:
     if facet == TERMS and typed:
         belongs &= np.isin(tags, maybe_labelled(view, max(typed, key=len)))
     tags = view.nameable(tags[belongs][np.argsort(-counts[belongs], kind="stable")])
-    fitting = (
-        tag_id
-        for batch in batches(tags.tolist(), 2 * _MOST_FOUND)
-        for tag_id, tag in zip(batch, view.tags(batch), strict=True)
-        if all(any(word.startswith(start) for word in words(tag.label)) for start in typed)
-    )
-    return scope.nodes(np.fromiter(islice(fitting, _MOST_FOUND), np.int32), tally)
+    found: list[int] = []
+    while len(tags) and len(found) < _MOST_FOUND:
+        batch, tags = tags[: 2 * _MOST_FOUND], tags[2 * _MOST_FOUND :]
+        for tag_id, tag in zip(batch.tolist(), view.tags(batch), strict=True):
+            label = words(tag.label)
+            if all(any(word.startswith(start) for word in label) for start in typed):
+                found.append(tag_id)
+    return scope.nodes(np.array(found[:_MOST_FOUND], np.int32), tally)
 
 
 def strongest(scope: Scope) -> Facet:

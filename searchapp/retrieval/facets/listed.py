@@ -70,8 +70,7 @@ def _count(scope: Scope, tally: Tally, tags: list[int]) -> _Counted:
     asked = np.array(tags, np.int32)
     counts = tally.counts(asked)
     counted = dict(zip(tags, counts.tolist(), strict=True))
-    shown = scope.view.nameable(asked[counts > 0])
-    return counted if len(shown) == len(tags) else {tag: counted[tag] for tag in shown.tolist()}
+    return {tag: counted[tag] for tag in scope.view.nameable(asked[counts > 0]).tolist()}
 
 
 @dataclass
@@ -93,8 +92,9 @@ class _Levels:
 
         nodes = scope.counted_nodes(chosen, [counted.get(tag, 0) for tag in chosen])
         is_only = len(nodes) == 1 and self.facet.is_single_valued and nodes[0].count == self.tally.total
-        for tag in filter(scope.table.has_children.__contains__, chosen if depth < _DEEPEST else ()):
-            node = nodes[chosen.index(tag)]
+        for tag, node in zip(chosen, nodes, strict=True):
+            if tag not in scope.table.has_children or depth == _DEEPEST:
+                continue
             is_open = node.key in scope.request.opened
             if is_only or is_open or tag in self.trail:
                 children = scope.table.children.row(tag).tolist()

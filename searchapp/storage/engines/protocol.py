@@ -102,8 +102,6 @@ class EngineReader(ABC):
                 return kept
             fetch = 2 * fetch * wanted // max(1, len(kept.numbers))
         named = within.nonzero()[0].tolist()
-        if allowed <= MOST_NAMED:
-            return self._top(query, wanted, named)
         parts = [self._top(query, wanted, named[at : at + MOST_NAMED]) for at in range(0, allowed, MOST_NAMED)]
         merged = Ranked(*map(np.concatenate, zip(*parts, strict=True)))
         return merged.take(np.argsort(-merged.scores, kind="stable")[:wanted])

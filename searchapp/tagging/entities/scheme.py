@@ -58,10 +58,8 @@ class Scheme:
 
 
 def load_scheme(settings: Settings) -> Scheme:
-    return Scheme(
-        _facets(file := settings.taxonomy(SCHEME), file.stat().st_mtime_ns if file.exists() else 0),
-        list_files(settings),
-    )
+    file = settings.taxonomy(SCHEME)
+    return Scheme(_facets(file, file.stat().st_mtime_ns if file.exists() else 0), list_files(settings))
 
 
 @lru_cache(4)
